@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(abut VERSION 0.1.0 DESCRIPTION "Collision detection and response" LANGUAGES C CXX)
+
+option(ABUT_IO "Build abut::io, the file formats" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(ABUT_PROGRAM "Build the abut program" ${PROJECT_IS_TOP_LEVEL} ABUT_IO OFF)
+option(ABUT_TESTS "Build the tests and examples" OFF)
+option(ABUT_BENCH "Build the benchmarks" OFF)
+option(ABUT_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+
+include(GNUInstallDirs)
+include(cmake/settings.cmake)
+
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+add_subdirectory(src)
+if(ABUT_IO)
+  add_subdirectory(src/io)
+endif()
+if(ABUT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+# How the project's own targets are compiled. None of it reaches a caller.
+function(abut_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  # The error bounds assume that each written operation is rounded once, whatever flags an
+  # enclosing project sets.
+  target_compile_options(${target} PRIVATE
+    -fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${ABUT_WERROR}>:-Werror>)
+endfunction()
+
+# A library abut_NAME that callers link as abut::NAME.
+function(abut_library name)
+  set(target abut_${name})
+  add_library(${target} ${ARGN})
+  add_library(abut::${name} ALIAS ${target})
+  abut_configure(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target}
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    PRIVATE "${PROJECT_SOURCE_DIR}/src")
+endfunction()

@@ -1,0 +1,11 @@
+#pragma once
+
+// Everything but the opt-in abut/eigen.hpp. The file functions need abut::io only if called.
+
+#include "abut/batch.hpp"
+#include "abut/clash.hpp"
+#include "abut/error.hpp"
+#include "abut/io.hpp"
+#include "abut/pose.hpp"
+#include "abut/query.hpp"
+#include "abut/shape.hpp"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "abut/shape.hpp"
+
+// Reading model files. Link abut::io.
+
+namespace abut {
+
+/// The arguments of `mesh`.
+struct MeshData {
+  std::vector<Vec3> vertices{};
+  std::vector<Triangle> triangles{};
+};
+
+/// One placed copy of a mesh.
+struct ModelPart {
+  std::string name{};    ///< Valid UTF-8; empty if the file gives none.
+  std::size_t mesh = 0;  ///< An index into Model::meshes.
+  Pose pose{};
+};
+
+/// What a file holds.
+struct Model {
+  std::string format{};  ///< "stl", "obj", "ply", "off", "gltf", "collada", "3mf" or "fbx".
+  std::string units{};   ///< The unit of the coordinates, as "m" or "mm"; empty if none is stated.
+  std::vector<MeshData> meshes{};
+  std::vector<ModelPart> parts{};
+  std::vector<std::string> warnings{};  ///< What was skipped, each with its file and place.
+};
+
+/// Reads a model with at least one triangle. Throws Error with the file, the place and the cause.
+Model read_model(const std::filesystem::path& file);
+
+/// All the parts in their places as one mesh, with their triangles in order.
+MeshData merge_parts(Model model);
+
+struct LoadOptions {
+  Vec3 scale{1, 1, 1};  ///< Multiplies each vertex.
+  bool solid = false;   ///< As in MeshOptions.
+  std::function<void(const std::string&)> on_warning{};
+};
+
+/// A whole file as one mesh. Throws Error as `read_model` and `mesh` do, naming the file.
+Shape load_mesh(const std::filesystem::path& file, const LoadOptions& options = {});
+
+}  // namespace abut

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "abut/pose.hpp"
+#include "abut/shape.hpp"
+
+// Points and directions are in the world frame. Shapes are closed sets, so touching counts.
+
+namespace abut {
+
+namespace detail {
+struct WarmStart;
+}  // namespace detail
+
+/// What the last query learnt about one pair of shapes, to speed up the next when they have moved
+/// little. A stale cache, or one from another pair, only costs time. One thread at a time.
+class Cache {
+ public:
+  Cache();
+  Cache(const Cache& other);
+  Cache(Cache&& other) noexcept;
+  Cache& operator=(const Cache& other);
+  Cache& operator=(Cache&& other) noexcept;
+  ~Cache();
+
+  void clear();
+
+ private:
+  friend struct detail::Access;
+  std::unique_ptr<detail::WarmStart> state_;
+};
+
+/// The work that queries did. Each query adds to the counts. One thread at a time.
+struct Counters {
+  std::uint64_t volume_tests = 0;     ///< A box against a box, a triangle or a ray.
+  std::uint64_t primitive_tests = 0;  ///< A triangle against a triangle or a ray.
+  std::uint64_t exact_tests = 0;      ///< Primitive tests that went on to the exact predicates.
+};
+
+/// The widest `upper - lower` that the caller accepts. None means rounding error for meshes.
+using Tolerance = std::optional<double>;
+
+/// A place on a shape. For a mesh, `element` is the index of a triangle and `part` is 0.
+struct Feature {
+  std::uint32_t part = 0, element = 0;
+
+  friend constexpr bool operator==(const Feature&, const Feature&) = default;
+};
+
+struct CollideOptions {
+  Tolerance tolerance{};
+  Cache* cache = nullptr;
+  Counters* counters = nullptr;
+};
+
+struct DistanceOptions {
+  Tolerance tolerance{};
+  Cache* cache = nullptr;
+  Counters* counters = nullptr;
+};
+
+struct IntersectionOptions {
+  Tolerance tolerance{};
+  Counters* counters = nullptr;
+  bool segments = true;  ///< False lists the triangle pairs alone, which is faster.
+};
+
+struct RayOptions {
+  Tolerance tolerance{};
+  std::optional<double> max_distance{};
+  Counters* counters = nullptr;
+};
+
+/// The true distance lies in [lower, upper], and `upper` is 0 exactly when the shapes collide.
+/// Then both points are one that the shapes share. An empty shape is infinitely far from all.
+struct Distance {
+  double distance = 0, lower = 0, upper = 0;
+  bool converged = false;  ///< Whether the bounds are within the tolerance. They hold either way.
+  Vec3 point_a{}, point_b{};
+  Feature feature_a{}, feature_b{};
+};
+
+/// Where two surfaces meet.
+struct Intersection {
+  /// Sorted. Pairs that only touch, and coplanar pairs, are included.
+  std::vector<std::array<std::uint32_t, 2>> triangle_pairs{};
+  /// One for each pair. Both ends are equal where a pair shares one point. Where it shares an
+  /// area, the segment is that area's longest chord.
+  std::vector<std::array<Vec3, 2>> segments{};
+};
+
+/// The direction may have any length but zero.
+struct Ray {
+  Vec3 origin{}, direction{};
+};
+
+struct RayHit {
+  double distance = 0;  ///< A length, whatever the length of the ray's direction.
+  bool converged = false;
+  Vec3 point{}, normal{};  ///< The unit normal is on the side that the ray comes from.
+  Feature feature{};
+};
+
+/// Whether the shapes share a point. Exact for meshes.
+bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+             const CollideOptions& options = {});
+
+/// Whether the distance is at most `margin`. Exact for meshes. Throws Error unless `margin` is
+/// finite and not negative.
+bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
+            const CollideOptions& options = {});
+
+/// The least distance and the points that attain it. Of pairs of triangles that are equally near
+/// to within rounding error, it gives the one with the lowest indices.
+Distance distance(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                  const DistanceOptions& options = {});
+
+/// Every pair of triangles that share a point, exactly. The inside of a solid plays no part.
+Intersection intersection(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                          const IntersectionOptions& options = {});
+
+/// Every pair i < j of one mesh's triangles that meet anywhere but in their common corners or
+/// their common edge, exactly. Corners are matched by position. A repeated triangle is reported
+/// unless its area is zero.
+Intersection self_intersection(const Shape& shape, const Pose& pose = {},
+                               const IntersectionOptions& options = {});
+
+/// The first point of the shape on the ray. Hit or miss is exact for meshes, so no ray slips
+/// between two triangles. A ray that starts inside a solid hits at distance 0, with a normal
+/// opposite to its direction. Throws Error for a zero direction or a number that is not finite.
+std::optional<RayHit> ray_cast(const Shape& shape, const Pose& pose, const Ray& ray,
+                               const RayOptions& options = {});
+
+}  // namespace abut
