@@ -1,7 +1,20 @@
 abut_library(io
   byte_source.cpp
   encoding.cpp
+  face_list.cpp
+  format.cpp
   line_reader.cpp
+  load_mesh.cpp
+  model.cpp
+  obj.cpp
+  obj_parts.cpp
+  off.cpp
   place.cpp
-  utf8.cpp)
+  ply.cpp
+  ply_header.cpp
+  polygon.cpp
+  stl.cpp
+  utf8.cpp
+  weld.cpp
+  words.cpp)
 target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)

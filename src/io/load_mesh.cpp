@@ -1,0 +1,26 @@
+#include <utility>
+
+#include "abut/error.hpp"
+#include "abut/io.hpp"
+#include "io/place.hpp"
+#include "math/require.hpp"
+
+namespace abut {
+
+Shape load_mesh(const std::filesystem::path& file, const LoadOptions& options) {
+  detail::require_point(options.scale, "scale");
+  Model model = read_model(file);
+  if (options.on_warning) {
+    for (const std::string& warning : model.warnings) options.on_warning(warning);
+  }
+  try {
+    MeshData data = merge_parts(std::move(model));
+    const Vec3 scale = options.scale;
+    for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};
+    return mesh(std::move(data.vertices), std::move(data.triangles), {.solid = options.solid});
+  } catch (const Error& error) {
+    detail::Place{file.string()}.fail(error.what());
+  }
+}
+
+}  // namespace abut

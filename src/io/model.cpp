@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include <new>
+#include <utility>
+
+#include "abut/error.hpp"
+#include "abut/io.hpp"
+#include "io/format.hpp"
+#include "io/limits.hpp"
+#include "io/readers.hpp"
+
+namespace abut {
+namespace {
+
+using detail::Format;
+
+struct Reader {
+  const char* format;
+  Model (*read)(detail::ByteSource&, detail::Warnings&);
+};
+
+Reader reader_for(Format format) {
+  switch (format) {
+    case Format::ascii_stl:
+      return {"stl", detail::read_ascii_stl};
+    case Format::obj:
+      return {"obj", detail::read_obj};
+    case Format::ply:
+      return {"ply", detail::read_ply};
+    case Format::off:
+      return {"off", detail::read_off};
+    default:
+      throw Error("only STL, OBJ, PLY and OFF files are read");
+    case Format::binary_stl:
+      break;
+  }
+  return {"stl", detail::read_binary_stl};
+}
+
+}  // namespace
+
+Model read_model(const std::filesystem::path& file) {
+  detail::ByteSource source(file);
+  const detail::Place whole{source.name()};
+  const Reader reader = reader_for(detail::detect_format(source));
+  detail::Warnings warnings;
+  Model model;
+  try {
+    model = reader.read(source, warnings);
+  } catch (const std::bad_alloc&) {
+    whole.fail("there is not enough memory to read it");
+  }
+  if (model.parts.empty()) whole.fail("no faces: the file holds no triangles or polygons");
+  model.format = reader.format;
+  model.warnings = std::move(warnings).finish(source.name());
+  return model;
+}
+
+MeshData merge_parts(Model model) {
+  std::size_t vertex_count = 0, triangle_count = 0;
+  for (const ModelPart& part : model.parts) {
+    if (part.mesh >= model.meshes.size()) {
+      throw Error(fmt::format("a part names mesh {}, but the model has {} meshes", part.mesh,
+                              model.meshes.size()));
+    }
+    vertex_count += model.meshes[part.mesh].vertices.size();
+    triangle_count += model.meshes[part.mesh].triangles.size();
+  }
+  if (model.parts.size() == 1 && model.parts[0].pose == Pose{}) {
+    return std::move(model.meshes[model.parts[0].mesh]);
+  }
+  if (triangle_count > max_triangles || vertex_count > detail::max_vertices) {
+    throw Error(fmt::format("the parts have {} triangles and {} vertices, too many for one mesh",
+                            triangle_count, vertex_count));
+  }
+  MeshData merged;
+  merged.vertices.reserve(vertex_count);
+  merged.triangles.reserve(triangle_count);
+  for (const ModelPart& part : model.parts) {
+    const MeshData& data = model.meshes[part.mesh];
+    const auto base = static_cast<std::uint32_t>(merged.vertices.size());
+    for (const Vec3& vertex : data.vertices) merged.vertices.push_back(part.pose.apply(vertex));
+    for (const auto& [a, b, c] : data.triangles) {
+      merged.triangles.push_back({base + a, base + b, base + c});
+    }
+  }
+  return merged;
+}
+
+}  // namespace abut

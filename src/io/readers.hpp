@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include "abut/io.hpp"
+#include "io/byte_source.hpp"
+#include "io/place.hpp"
+#include "io/utf8.hpp"
+
+// A reader for each format. Each starts at the first byte, fills in the meshes, the parts and the
+// units, and throws Error for bad input. It returns no part that has no triangles.
+
+namespace abut::detail {
+
+inline constexpr std::size_t stl_header_bytes = 84;
+inline constexpr std::size_t stl_triangle_bytes = 50;
+
+Model read_binary_stl(ByteSource& source, Warnings& warnings);
+Model read_ascii_stl(ByteSource& source, Warnings& warnings);
+Model read_obj(ByteSource& source, Warnings& warnings);
+Model read_ply(ByteSource& source, Warnings& warnings);
+Model read_off(ByteSource& source, Warnings& warnings);
+
+/// Adds `mesh` as a part at the origin, unless it has no triangles.
+inline void add_part(Model& model, std::string_view name, MeshData mesh) {
+  if (mesh.triangles.empty()) return;
+  model.parts.push_back({.name = printable(name), .mesh = model.meshes.size()});
+  model.meshes.push_back(std::move(mesh));
+}
+
+}  // namespace abut::detail
