@@ -32,8 +32,8 @@ struct Clash {
 
 struct ClashOptions {
   double clearance = 0;
-  /// Gaps and overlaps up to this size are mates. None means a millionth of the largest part's
-  /// diagonal, or more where single-precision files could not hold the coordinates that well.
+  /// Gaps and overlaps up to this size are mates. None means a millionth of the assembly's
+  /// diagonal, or a thousandth of the smallest part's if that is less.
   std::optional<double> tolerance{};
   int threads = 0;  ///< The most threads to use; 0 means all cores. The report is the same.
 };

@@ -52,6 +52,12 @@ inline Vec3 unit(Vec3 v) {
   return scaled / length(scaled);
 }
 
+/// What rounding dropped from a + b (Knuth's two-sum).
+inline double sum_residue(double a, double b) {
+  const double sum = a + b, from_b = sum - a;
+  return (a - (sum - from_b)) + (b - from_b);
+}
+
 /// The power of two that brings `size`, a normal number below 2^1022, into [0.5, 1).
 inline double normaliser(double size) {
   const std::uint64_t exponent = std::bit_cast<std::uint64_t>(size) >> 52;
@@ -110,6 +116,11 @@ inline constexpr double rotation_defect = 12 * roundoff;
 inline Mat3 rotation_of(const Pose& pose) {
   const std::array<double, 9> m = pose.matrix();
   return {{Vec3{m[0], m[1], m[2]}, Vec3{m[3], m[4], m[5]}, Vec3{m[6], m[7], m[8]}}};
+}
+
+/// Whether a pose's rotation only permutes and negates coordinates, and so never rounds.
+inline bool is_axis_aligned(const Pose& pose) {
+  return std::ranges::all_of(pose.matrix(), [](double x) { return x == 0 || std::abs(x) == 1; });
 }
 
 }  // namespace abut::detail

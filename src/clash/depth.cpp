@@ -1,0 +1,181 @@
+#include "clash/depth.hpp"
+
+#include <queue>
+
+#include "convex/triangle_meeting.hpp"
+#include "query/mesh_pair.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Flush faces can never be proved to have no depth by splitting, so the splits are counted.
+constexpr int most_splits = 1024;
+
+const Mesh& dot_mesh() {
+  static const Mesh point({Vec3{}}, {Triangle{0, 0, 0}}, {});
+  return point;
+}
+
+// Branch and bound over pieces of triangles, in the frame of the mesh that is measured to.
+class Search {
+ public:
+  Search(const Mesh& to, const FurthestOptions& options) : to_(to), options_(options) {}
+
+  bool finished() const { return best_.distance > options_.enough; }
+  const Furthest& best() const { return best_; }
+
+  // The distance to the surface, negative outside the region, and the nearest triangle.
+  std::pair<double, std::uint32_t> sample(Vec3 point) {
+    const Pose place(point);
+    MeshPair pair(to_, unmoved_.side[0].pose, dot_mesh(), place, &unused_);
+    Visiting go_on([](std::uint32_t, std::uint32_t, bool) { return false; });
+    gather_nearest(pair.trees_for_distance(infinity), infinity, go_on, candidates_, unused_);
+    std::pair<double, std::uint32_t> nearest{infinity, 0};
+    for (const NearPair& candidate : candidates_) {
+      nearest =
+          std::min(nearest, {furthest_corner({point, point, point}, candidate.a), candidate.a});
+    }
+    if (options_.region != Region::anywhere) {
+      const bool inside =
+          to_.interior() != nullptr && to_.interior()->contains(unmoved_, point, unused_);
+      if (inside != (options_.region == Region::inside)) nearest.first = -nearest.first;
+    }
+    if (nearest.first > best_.distance) best_ = {nearest.first, point};
+    return nearest;
+  }
+
+  // The distance changes no faster than the point moves. It is also at most the distance to any
+  // one triangle, which is convex and so is greatest at a corner.
+  void add(const Corners& piece) {
+    const Vec3 centre = (piece[0] + piece[1] + piece[2]) / 3;
+    const auto [distance, triangle] = sample(centre);
+    const double radius =
+        std::max({length(piece[0] - centre), length(piece[1] - centre), length(piece[2] - centre)});
+    if (!promising(distance + radius)) return;
+    const double bound = std::min(distance + radius, furthest_corner(piece, triangle));
+    if (promising(bound)) waiting_.push({bound, piece});
+  }
+
+  void refine() {
+    for (int split = 0; split < most_splits && !finished(); ++split) {
+      if (waiting_.empty() || !promising(waiting_.top().bound)) return;
+      Corners t = waiting_.top().corners;
+      waiting_.pop();
+      for (int turn = 0; turn < 2; ++turn) {
+        const double first = length(t[1] - t[0]);
+        if (first >= length(t[2] - t[1]) && first >= length(t[0] - t[2])) break;
+        t = {t[1], t[2], t[0]};
+      }
+      const Vec3 middle = (t[0] + t[1]) / 2;
+      sample(middle);
+      add({t[0], middle, t[2]});
+      add({middle, t[1], t[2]});
+    }
+  }
+
+ private:
+  struct Piece {
+    double bound;
+    Corners corners;
+    bool operator<(const Piece& other) const { return bound < other.bound; }
+  };
+
+  bool promising(double bound) const { return bound > best_.distance + options_.precision; }
+
+  double furthest_corner(const Corners& points, std::uint32_t triangle) {
+    const Corners target = to_.corners(triangle);
+    for (int lane = 0; lane < 4; ++lane) {
+      for (int i = 0; i < 3; ++i) {
+        for (int k = 0; k < 3; ++k) {
+          rows_.corner[0][i][k][lane] = component(target[i], k);
+          rows_.corner[1][i][k][lane] = component(points[lane % 3], k);
+        }
+      }
+    }
+    measure_gaps(unmoved_, 3, rows_);
+    return std::max({rows_.distance[0], rows_.distance[1], rows_.distance[2]});
+  }
+
+  GapRows rows_{};
+  const Mesh& to_;
+  FurthestOptions options_;
+  PairFrame unmoved_{{}, {}, {}, {}};
+  Furthest best_;
+  std::priority_queue<Piece> waiting_;
+  std::vector<NearPair> candidates_;
+  Counters unused_;
+};
+
+// The least overlap along the axes that can separate two triangles.
+double parting_move(Corners a, Corners b) {
+  const Vec3 origin = a[0];
+  for (Vec3& corner : a) corner = corner - origin;
+  for (Vec3& corner : b) corner = corner - origin;
+  const auto edge = [](const Corners& t, int i) {
+    return t[next(i)] == t[i] ? Vec3{} : unit(t[next(i)] - t[i]);
+  };
+  double least = infinity;
+  const auto try_axis = [&](Vec3 axis) {
+    if (axis == Vec3{}) return;
+    const Vec3 n = unit(axis);
+    const auto [lo_a, hi_a] = std::minmax({dot(n, a[0]), dot(n, a[1]), dot(n, a[2])});
+    const auto [lo_b, hi_b] = std::minmax({dot(n, b[0]), dot(n, b[1]), dot(n, b[2])});
+    least = std::min({least, hi_a - lo_b, hi_b - lo_a});
+  };
+  try_axis(cross(edge(a, 0), edge(a, 1)));
+  try_axis(cross(edge(b, 0), edge(b, 1)));
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) try_axis(cross(edge(a, i), edge(b, j)));
+  }
+  return least == infinity ? 0 : least;
+}
+
+}  // namespace
+
+Furthest furthest_point(const PosedMesh& from, const PosedMesh& to,
+                        const FurthestOptions& options) {
+  const bool inside = options.region == Region::inside;
+  if (inside && to.mesh.interior() == nullptr) return {};
+  const Pose into = from.pose == to.pose ? Pose() : to.pose.inverse() * from.pose;
+  Search search(to.mesh, options);
+  std::vector<bool> sampled(from.mesh.vertices().size());
+  for (const Triangle& triangle : from.mesh.triangles()) {
+    Corners corners;
+    Aabb box = empty_box;
+    for (int i = 0; i < 3; ++i) {
+      corners[i] = into.apply(from.mesh.vertices()[triangle[i]]);
+      box = including(box, corners[i]);
+    }
+    if (inside && !overlap(box, to.mesh.own_bounds())) continue;
+    for (int i = 0; i < 3; ++i) {
+      if (!sampled[triangle[i]]) search.sample(corners[i]);
+      sampled[triangle[i]] = true;
+    }
+    search.add(corners);
+    if (search.finished()) break;
+  }
+  search.refine();
+  return {search.best().distance, to.pose.apply(search.best().point)};
+}
+
+Furthest deepest_cut(const PosedMesh& a, const PosedMesh& b) {
+  MeshPair pair(a.mesh, a.pose, b.mesh, b.pose, nullptr);
+  const auto placed = [&pair](int side, const Corners& own) {
+    const Placement& into = pair.frame().side[side];
+    return Corners{into.place(own[0]), into.place(own[1]), into.place(own[2])};
+  };
+  Furthest deepest;
+  Visiting measure([&](std::uint32_t i, std::uint32_t j, bool proved) {
+    const Corners first = a.mesh.corners(i), second = b.mesh.corners(j);
+    const double move = parting_move(placed(0, first), placed(1, second));
+    if (move > deepest.distance && (proved || pair.meet({i, j}))) {
+      const auto [start, end] = shared_segment(pair.frame(), first, second);
+      deepest = {move, (start + end) / 2};
+    }
+    return false;
+  });
+  visit_overlaps(pair.trees_for_contact(), measure, pair.counters());
+  return deepest;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "query/mesh_pair.hpp"
+
+namespace abut::detail {
+
+/// What a Cache holds for one ordered pair of shapes.
+struct WarmStart {
+  /// The cache's state for these shapes, emptied first if it was for others.
+  static WarmStart& of(Cache& cache, const Shape& a, const Shape& b);
+
+  /// A lower bound on the distance between the surfaces at `now`. It may be negative.
+  double clearance_at(const MeshPair& now) const;
+
+  /// Records that the surfaces are at least `distance` apart at `now`.
+  void prove_clearance(const MeshPair& now, double distance);
+
+  /// The furthest that a point of b has moved, as seen from a, since the last call. Infinite on
+  /// the first.
+  double take_step(const MeshPair& now);
+
+  /// These keep the shapes' addresses from being reused, but not their data from being freed.
+  std::array<std::weak_ptr<const Geometry>, 2> held;
+  std::array<const Geometry*, 2> shapes{};
+
+  std::optional<TrianglePair> witness;  ///< The pair that met, was in range or was nearest.
+  std::optional<Relation> proved_at, last_seen;
+  double clearance = 0;
+  int rest = 0, next_rest = 1;  ///< Queries to let pass before looking ahead again.
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,137 @@
+#include "shape/mesh.hpp"
+
+#include <fmt/core.h>
+
+#include "abut/error.hpp"
+#include "math/require.hpp"
+#include "shape/topology.hpp"
+
+namespace abut::detail {
+namespace {
+
+void check_soup(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
+  if (triangles.size() > max_triangles || vertices.size() > 3 * max_triangles) {
+    throw Error(fmt::format("triangles: a mesh holds at most {} triangles and {} vertices",
+                            max_triangles, 3 * max_triangles));
+  }
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    if (!in_range(vertices[i])) reject_point(vertices[i], fmt::format("vertices[{}]", i));
+  }
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    const std::uint32_t index = std::ranges::max(triangles[i]);
+    if (index >= vertices.size()) {
+      throw Error(fmt::format("triangles[{}] names vertex {}, but there are {}, counted from 0", i,
+                              index, vertices.size()));
+    }
+  }
+}
+
+// Vertices that no triangle uses are not part of the shape.
+template <class Place>
+Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles,
+                    Place place) {
+  Aabb box = empty_box;
+  for (const Triangle& triangle : triangles) {
+    for (const std::uint32_t index : triangle) box = including(box, place(vertices[index]));
+  }
+  return box;
+}
+
+// a + b, rounded away from the inside of a box: up if `outward` is 1, down if it is -1.
+Vec3 outward_sum(Vec3 a, Vec3 b, double outward) {
+  const auto sum = [outward](double x, double y) {
+    return sum_residue(x, y) * outward > 0 ? std::nextafter(x + y, outward * infinity) : x + y;
+  };
+  return {sum(a.x, b.x), sum(a.y, b.y), sum(a.z, b.z)};
+}
+
+std::vector<Shell> require_closed(std::span<const Vec3> vertices,
+                                  std::span<const Triangle> triangles) {
+  Closure closure = find_closure(vertices, triangles);
+  if (closure.open_edge) {
+    const auto& [from, to] = *closure.open_edge;
+    throw Error(fmt::format(
+        "solid needs a closed mesh, but this one is open along the edge from ({}, {}, {}) to "
+        "({}, {}, {})",
+        from.x, from.y, from.z, to.x, to.y, to.z));
+  }
+  return std::move(closure.shell_of_triangle);
+}
+
+}  // namespace
+
+Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const MeshOptions& options)
+    : vertices_(std::move(vertices)),
+      triangles_(std::move(triangles)),
+      bounds_(box_of_corners(vertices_, triangles_, [](Vec3 v) { return v; })),
+      count_(static_cast<double>(triangles_.size())),
+      threads_(options.threads) {
+  vertices_.shrink_to_fit();
+  triangles_.shrink_to_fit();
+  std::vector<Shell> shells;
+  if (options.solid) shells = require_closed(vertices_, triangles_);
+  tree_ = build_box_tree<float>(vertices_, triangles_, bounds_, threads_);
+  const TreeExtent& extent = tree_.extent;
+  per_grain_ = 1 / extent.grain;
+  per_reach_ = count_ / extent.reach;
+  constexpr double far_out = 16;  // In reaches. Nearer in, an anchor would gain under four bits.
+  if (max_norm(extent.centre) > far_out * extent.reach) anchor_ = extent.centre;
+  if (options.solid) interior_.emplace(*this, std::move(shells));
+}
+
+Aabb Mesh::bounds(const Pose& pose) const {
+  const Mat3 rotation = rotation_of(pose);
+  Aabb turned;
+  if (is_axis_aligned(pose)) {
+    turned = including(including(empty_box, rotation * bounds_.lo), rotation * bounds_.hi);
+  } else {
+    const double magnitude = sum_norm(highest(absolute(bounds_.lo), absolute(bounds_.hi)));
+    turned = widened(box_of_corners(vertices_, triangles_, [&](Vec3 v) { return rotation * v; }),
+                     5 * roundoff * std::max(magnitude, least_size));
+  }
+  return {outward_sum(turned.lo, pose.xyz(), -1), outward_sum(turned.hi, pose.xyz(), 1)};
+}
+
+std::size_t Mesh::bytes() const {
+  return sizeof(Mesh) + vertices_.capacity() * sizeof(Vec3) +
+         triangles_.capacity() * sizeof(Triangle) + tree_.bytes() + precise_tree_.bytes() +
+         islands_.bytes() + (interior_ ? interior_->bytes() : 0);
+}
+
+const BoxTree<double>& Mesh::precise_tree() const {
+  return precise_tree_.get(
+      [this] { return build_box_tree<double>(vertices_, triangles_, bounds_, threads_); });
+}
+
+const Islands& Mesh::islands() const {
+  return islands_.get([this] { return Islands(vertices_, triangles_); });
+}
+
+void Mesh::visit_along(const TreeRay& ray, RayVisitor& visitor, Counters& counters) const {
+  constexpr double most_crowd = 16;
+  if (crowd_at_point(32 * tree_roundoff<float> * tree_.extent.reach) > most_crowd) {
+    detail::visit_along(precise_tree(), ray, visitor, counters);
+  } else {
+    detail::visit_along(tree_, ray, visitor, counters);
+  }
+}
+
+}  // namespace abut::detail
+
+namespace abut {
+
+Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles,
+           const MeshOptions& options) {
+  detail::check_soup(vertices, triangles);
+  detail::require_threads(options.threads);
+  if (triangles.empty()) return {};
+  return detail::Access::shape(
+      std::make_shared<detail::Mesh>(std::move(vertices), std::move(triangles), options));
+}
+
+bool is_closed(const std::vector<Vec3>& vertices, const std::vector<Triangle>& triangles) {
+  detail::check_soup(vertices, triangles);
+  return !detail::find_closure(vertices, triangles).open_edge;
+}
+
+}  // namespace abut

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "abut/query.hpp"
+#include "math/pair_frame.hpp"
+#include "tree/tree_pair.hpp"
+
+// The vectorised walks. Each call picks the best instruction set that the CPU has. They only cull:
+// whatever rounding leaves in doubt goes to the caller.
+
+namespace abut::detail {
+
+/// Visits every pair of triangles that may meet, in an order that depends on the trees alone.
+/// Returns whether the visitor ended the walk.
+bool visit_overlaps(const TreePair& trees, PairVisitor& visitor, Counters& counters);
+
+/// The same for one tree, paired with itself in place. Each pair comes once, in either order.
+void visit_self_overlaps(const TreePair& trees, PairVisitor& visitor, Counters& counters);
+
+/// Visits every pair of triangles that may be within `margin`.
+bool visit_near(const TreePair& trees, double margin, PairVisitor& visitor, Counters& counters);
+
+struct NearPair {
+  std::uint32_t a, b;
+  double bound;  ///< The walk's own measure.
+};
+
+/// Fills `nearest` with every pair that may be the nearest, given that the distance is at most
+/// `upper`. Pairs that may meet go to `touching` first, and true is returned if it ends the walk.
+bool gather_nearest(const TreePair& trees, double upper, PairVisitor& touching,
+                    std::vector<NearPair>& nearest, Counters& counters);
+
+/// Pairs of triangles, a lane each, to be measured in double precision.
+struct alignas(64) GapRows {
+  double corner[2][3][3][tree_width];  ///< Input: by side, corner and axis, in the shapes' frames.
+  double distance[tree_width];         ///< Between two points, one on each triangle.
+  double lower[tree_width], upper[tree_width];
+  double error[tree_width];  ///< What rounding alone adds to each bound.
+  double point_a[3][tree_width], point_b[3][tree_width];  ///< In the PairFrame.
+};
+
+/// Measures the first `count` lanes, which is right for triangles that don't meet. The bounds
+/// always hold. Every instruction set gives the same bits.
+void measure_gaps(const PairFrame& frame, int count, GapRows& rows);
+
+/// Hears of the triangles that a ray may hit.
+class RayVisitor {
+ public:
+  /// Returns the distance beyond which triangles no longer matter.
+  virtual double visit(std::uint32_t triangle) = 0;
+
+ protected:
+  ~RayVisitor() = default;
+};
+
+template <class Function>
+class Casting final : public RayVisitor {
+ public:
+  explicit Casting(Function function) : function_(function) {}
+  double visit(std::uint32_t triangle) override { return function_(triangle); }
+
+ private:
+  Function function_;
+};
+
+/// A ray in a tree's own frame.
+struct TreeRay {
+  Vec3 start;      ///< From the tree's centre.
+  Vec3 direction;  ///< Of unit length.
+  double error;    ///< The most that the ray strays from the true one, where it passes the tree.
+  double limit;    ///< How far it goes.
+};
+
+/// Visits the triangles near the ray, each once and nearer boxes first.
+void visit_along(const BoxTree<float>& tree, const TreeRay& ray, RayVisitor& visitor,
+                 Counters& counters);
+void visit_along(const BoxTree<double>& tree, const TreeRay& ray, RayVisitor& visitor,
+                 Counters& counters);
+
+}  // namespace abut::detail
