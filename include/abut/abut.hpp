@@ -8,4 +8,5 @@
 #include "abut/io.hpp"
 #include "abut/pose.hpp"
 #include "abut/query.hpp"
+#include "abut/query_file.hpp"
 #include "abut/shape.hpp"

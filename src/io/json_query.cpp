@@ -1,0 +1,167 @@
+#include "io/json_query.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "abut/query.hpp"
+#include "abut/query_file.hpp"
+#include "io/json_shape.hpp"
+
+namespace abut::detail {
+namespace {
+
+// The fields of one query.
+struct Query {
+  JsonField json;
+  MeshCache& meshes;
+
+  Part part(std::string_view key) const {
+    const JsonField field = json.at(key);
+    field.allow_keys({"shape", "pose"});
+    return read_part(field, meshes);
+  }
+
+  std::optional<double> optional_length(std::string_view key) const {
+    const std::optional<JsonField> field = json.find(key);
+    return field ? std::optional(field->length()) : std::nullopt;
+  }
+
+  Tolerance tolerance() const { return optional_length("tolerance"); }
+};
+
+void add_fields(JsonWriter& answer, const Distance& gap) {
+  answer.add("distance", gap.distance).add("lower", gap.lower).add("upper", gap.upper);
+  answer.add("converged", gap.converged);
+  if (std::isfinite(gap.distance)) {
+    answer.add("point_a", gap.point_a).add("point_b", gap.point_b);
+    answer.add("triangle_a", gap.feature_a.element).add("triangle_b", gap.feature_b.element);
+  } else {
+    for (const char* key : {"point_a", "point_b", "triangle_a", "triangle_b"}) {
+      answer.add_json(key, "null");
+    }
+  }
+}
+
+void add_fields(JsonWriter& answer, const Intersection& crossing) {
+  answer.add("triangle_pairs", crossing.triangle_pairs).add("segments", crossing.segments);
+}
+
+void answer_collide(const Query& query, JsonWriter& answer) {
+  const Part a = query.part("a"), b = query.part("b");
+  answer.add("colliding",
+             collide(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+}
+
+void answer_within(const Query& query, JsonWriter& answer) {
+  const double margin = query.json.at("margin").length();
+  const Part a = query.part("a"), b = query.part("b");
+  answer.add("within",
+             within(a.shape, a.pose, b.shape, b.pose, margin, {.tolerance = query.tolerance()}));
+}
+
+void answer_distance(const Query& query, JsonWriter& answer) {
+  const Part a = query.part("a"), b = query.part("b");
+  add_fields(answer, distance(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+}
+
+void answer_intersection(const Query& query, JsonWriter& answer) {
+  const Part a = query.part("a"), b = query.part("b");
+  add_fields(answer,
+             intersection(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+}
+
+void answer_self_intersection(const Query& query, JsonWriter& answer) {
+  const Part a = query.part("a");
+  add_fields(answer, self_intersection(a.shape, a.pose, {.tolerance = query.tolerance()}));
+}
+
+Ray read_ray(const JsonField& field) {
+  field.allow_keys({"origin", "direction"});
+  const Ray ray{field.at("origin").vec3(), field.at("direction").vec3()};
+  if (ray.direction == Vec3{}) field.at("direction").reject("must not be zero");
+  return ray;
+}
+
+void answer_ray_cast(const Query& query, JsonWriter& answer) {
+  const Ray ray = read_ray(query.json.at("ray"));
+  const Part a = query.part("a");
+  const std::optional<RayHit> hit = ray_cast(
+      a.shape, a.pose, ray,
+      {.tolerance = query.tolerance(), .max_distance = query.optional_length("max_distance")});
+  answer.add("hit", hit.has_value());
+  if (!hit) return;
+  answer.add("distance", hit->distance).add("converged", hit->converged);
+  answer.add("point", hit->point).add("normal", hit->normal).add("triangle", hit->feature.element);
+}
+
+struct QueryKind {
+  std::string_view name;
+  void (*answer)(const Query& query, JsonWriter& answer);
+  std::array<std::string_view, 2> keys;  // Beside common_keys. Spare ones are empty.
+};
+
+constexpr std::array<std::string_view, 4> common_keys{"id", "query", "a", "tolerance"};
+
+// A row here is all that makes a query known, to the reader and to its messages.
+constexpr std::array query_kinds{
+    QueryKind{"collide", answer_collide, {"b"}},
+    QueryKind{"within", answer_within, {"b", "margin"}},
+    QueryKind{"distance", answer_distance, {"b"}},
+    QueryKind{"intersection", answer_intersection, {"b"}},
+    QueryKind{"self_intersection", answer_self_intersection, {}},
+    QueryKind{"ray_cast", answer_ray_cast, {"ray", "max_distance"}},
+};
+
+bool takes(const QueryKind& kind, std::string_view key) {
+  return !key.empty() && std::ranges::find(kind.keys, key) != kind.keys.end();
+}
+
+// A query may carry fields of the caller's own. But one that stands where a real field is
+// missing, and is spelt almost like it, is a slip that would leave a default in force.
+std::vector<std::string_view> check_extra_keys(const JsonField& query, const QueryKind& kind) {
+  std::vector<std::string_view> real(common_keys.begin(), common_keys.end()), missing, unused;
+  std::ranges::copy_if(kind.keys, std::back_inserter(real),
+                       [](std::string_view key) { return !key.empty(); });
+  std::ranges::copy_if(real, std::back_inserter(missing),
+                       [&](std::string_view key) { return !query.find(key); });
+  for (const std::string_view key : query.keys()) {
+    if (std::ranges::find(real, key) != real.end()) continue;
+    if (const auto meant = likely_meant(key, missing)) {
+      query.reject(fmt::format("has an unknown key {}: did you mean {}?", excerpt(key), *meant));
+    }
+    const auto taken = [&](const QueryKind& other) { return takes(other, key); };
+    if (std::ranges::any_of(query_kinds, taken) && query.find(key)) unused.push_back(key);
+  }
+  // One brace too early, or the command line's spelling, would silently give the identity.
+  for (const char* key : {"pose", "pose_a", "pose_b"}) {
+    const std::optional<JsonField> stray = query.find(key);
+    if (stray && stray->is(JsonKind::object)) {
+      stray->reject(R"(is out of place: a pose goes beside its shape, as "a": {"shape", "pose"})");
+    }
+  }
+  return unused;
+}
+
+}  // namespace
+
+std::vector<std::string_view> answer_query(const JsonField& query, MeshCache& meshes,
+                                           JsonWriter& answer) {
+  const std::optional<JsonField> id = query.find("id");
+  if (id && (id->is(JsonKind::array) || id->is(JsonKind::object))) {
+    id->reject_as_not("a string, a number, true, false or null");
+  }
+  const QueryKind& kind = query.at("query").choose(query_kinds);
+  std::vector<std::string_view> unused = check_extra_keys(query, kind);
+  kind.answer({query, meshes}, answer);
+  return unused;
+}
+
+}  // namespace abut::detail
+
+std::string abut::to_json(const Distance& distance) {
+  detail::JsonWriter answer;
+  detail::add_fields(answer, distance);
+  return answer.finish();
+}

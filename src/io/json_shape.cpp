@@ -1,0 +1,117 @@
+#include "io/json_shape.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "abut/error.hpp"
+
+namespace abut::detail {
+namespace {
+
+// The library's errors don't know which field led to them.
+template <class Make>
+Shape made_from(const JsonField& field, const Make& make) {
+  try {
+    return make();
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", field.path(), error.what()));
+  }
+}
+
+Quat read_quaternion(const JsonField& wxyz) {
+  const auto [w, x, y, z] =
+      wxyz.tuple<4>("a list of 4 numbers", [](const JsonField& field) { return field.number(); });
+  if (w == 0 && x == 0 && y == 0 && z == 0) {
+    wxyz.reject("must not be zero: no rotation is [1, 0, 0, 0]");
+  }
+  return {w, x, y, z};
+}
+
+Vec3 read_scale(const std::optional<JsonField>& scale) {
+  if (!scale) return {1, 1, 1};
+  if (scale->is(JsonKind::array)) return scale->vec3();
+  if (!scale->is(JsonKind::number)) scale->reject_as_not("a number or a list of 3 numbers");
+  return Vec3{1, 1, 1} * scale->number();
+}
+
+std::filesystem::path read_file_name(const JsonField& file) {
+  const std::string_view name = file.text();
+  if (name.empty() || name.find('\0') != std::string_view::npos) {
+    file.reject_as_not("the name of a file");
+  }
+  return name;
+}
+
+std::vector<Vec3> read_points(const JsonField& list, Vec3 scale) {
+  std::vector<Vec3> points;
+  points.reserve(list.size());
+  list.for_each([&](const JsonField& point) {
+    const Vec3 v = point.vec3();
+    points.push_back({v.x * scale.x, v.y * scale.y, v.z * scale.z});
+  });
+  return points;
+}
+
+std::vector<Triangle> read_triangles(const JsonField& list, std::size_t vertices) {
+  std::vector<Triangle> triangles;
+  triangles.reserve(list.size());
+  list.for_each([&](const JsonField& triangle) {
+    triangles.push_back(triangle.tuple<3>("a list of 3 indices", [&](const JsonField& corner) {
+      return corner.index(vertices, "vertices");
+    }));
+  });
+  return triangles;
+}
+
+Shape read_mesh(const JsonField& shape, MeshCache& meshes) {
+  shape.allow_keys({"type", "vertices", "triangles", "file", "scale", "solid"});
+  const Vec3 scale = read_scale(shape.find("scale"));
+  const bool solid = shape.find("solid") && shape.at("solid").boolean();
+  const std::optional<JsonField> file = shape.find("file");
+  if (file.has_value() == (shape.find("vertices") || shape.find("triangles"))) {
+    shape.reject(fmt::format("must have either a file, or vertices and triangles{}",
+                             file ? ", not both" : ""));
+  }
+  if (file) {
+    const std::filesystem::path name = read_file_name(*file);
+    return made_from(*file, [&] { return meshes.load(name, scale, solid); });
+  }
+  std::vector<Vec3> vertices = read_points(shape.at("vertices"), scale);
+  std::vector<Triangle> triangles = read_triangles(shape.at("triangles"), vertices.size());
+  return made_from(
+      shape, [&] { return mesh(std::move(vertices), std::move(triangles), {.solid = solid}); });
+}
+
+struct ShapeType {
+  std::string_view name;
+  Shape (*read)(const JsonField& shape, MeshCache& meshes);
+};
+
+// A row here is all that makes a type known, to the reader and to its messages.
+constexpr std::array shape_types{ShapeType{"mesh", read_mesh}};
+
+}  // namespace
+
+Pose read_pose(const JsonField& pose) {
+  pose.allow_keys({"xyz", "wxyz", "rpy"});
+  const Vec3 xyz = pose.find("xyz") ? pose.at("xyz").vec3() : Vec3{};
+  const std::optional<JsonField> wxyz = pose.find("wxyz"), rpy = pose.find("rpy");
+  if (wxyz && rpy) pose.reject("must have either wxyz or rpy, not both");
+  if (rpy) return Pose::from_rpy(xyz, rpy->vec3());
+  return {xyz, wxyz ? read_quaternion(*wxyz) : Quat{}};
+}
+
+Shape read_shape(const JsonField& shape, MeshCache& meshes) {
+  return shape.at("type").choose(shape_types).read(shape, meshes);
+}
+
+Part read_part(const JsonField& part, MeshCache& meshes) {
+  // The pose comes first, so that a slip in it is found before a large file is loaded.
+  const Pose pose = part.find("pose") ? read_pose(part.at("pose")) : Pose{};
+  return {read_shape(part.at("shape"), meshes), pose};
+}
+
+}  // namespace abut::detail

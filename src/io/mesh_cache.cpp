@@ -1,0 +1,85 @@
+#include "io/mesh_cache.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "abut/error.hpp"
+#include "abut/io.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Charging each entry this share of the budget bounds their number, and so the search for the
+// oldest.
+constexpr std::uint64_t most_entries = 16384;
+
+}  // namespace
+
+MeshCache::MeshCache(std::filesystem::path folder,
+                     std::function<void(const std::string&)> on_warning, std::uint64_t budget)
+    : folder_(std::move(folder)), on_warning_(std::move(on_warning)), budget_(budget) {
+  if (!on_warning_) on_warning_ = [](const std::string&) {};
+}
+
+Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, bool solid) {
+  const std::filesystem::path file = folder_ / name;
+  std::error_code unresolved;
+  const Key key{std::filesystem::canonical(file, unresolved), scale.x, scale.y, scale.z, solid};
+  // The reader says best what is wrong. It is not remembered, as the file may yet be written.
+  if (unresolved) return load_mesh(file, {.scale = scale, .solid = solid});
+
+  auto found = entries_.find(key);
+  if (found == entries_.end()) {
+    Entry entry = read(file, scale, solid);
+    entry.bytes = std::max<std::uint64_t>(memory_bytes(entry.shape), budget_ / most_entries);
+    make_room(entry.bytes);
+    found = entries_.emplace(key, std::move(entry)).first;
+    bytes_ += found->second.bytes;
+  }
+  Entry& entry = found->second;
+  entry.last_use = ++uses_;
+  if (!entry.error.empty()) throw Error(entry.error);
+  return entry.shape;
+}
+
+MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, bool solid) {
+  std::string prefix;
+  try {
+    Model model = read_model(file);
+    prefix = file.string() + ": ";
+    for (const std::string& warning : model.warnings) on_warning_(warning);
+    if (scale == Vec3{1, 1, 1}) compare_units(file, model.units);
+    MeshData data = merge_parts(std::move(model));
+    for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};
+    return {.shape = mesh(std::move(data.vertices), std::move(data.triangles), {.solid = solid})};
+  } catch (const Error& error) {
+    return {.error = prefix + error.what()};
+  }
+}
+
+// Vertices are used as given, so files in different units are the caller's to scale.
+void MeshCache::compare_units(const std::filesystem::path& file, const std::string& units) {
+  if (units.empty()) return;
+  if (first_units_.empty()) {
+    first_units_ = units;
+    file_with_first_units_ = file.string();
+  } else if (units != first_units_) {
+    on_warning_(fmt::format("{} is in {} but {} is in {}; give one of them a scale", file.string(),
+                            units, file_with_first_units_, first_units_));
+  }
+}
+
+// The latest entry always stays, so that a pair too large for the budget is still loaded once.
+void MeshCache::make_room(std::uint64_t bytes) {
+  while (entries_.size() > 1 && bytes_ + bytes > budget_) {
+    const auto oldest = std::ranges::min_element(
+        entries_, {}, [](const auto& keyed) { return keyed.second.last_use; });
+    bytes_ -= oldest->second.bytes;
+    entries_.erase(oldest);
+  }
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "abut/shape.hpp"
+
+namespace abut::detail {
+
+/// The meshes that one JSON file names, each loaded and built once. Past a budget of memory,
+/// those that were used longest ago are dropped.
+class MeshCache {
+ public:
+  /// About 30 million triangles.
+  static constexpr std::uint64_t default_budget = std::uint64_t{4} << 30;
+
+  /// Names are relative to `folder`. `on_warning` may be empty.
+  MeshCache(std::filesystem::path folder, std::function<void(const std::string&)> on_warning,
+            std::uint64_t budget = default_budget);
+
+  /// Throws Error as `load_mesh` does.
+  Shape load(const std::filesystem::path& name, Vec3 scale, bool solid);
+
+ private:
+  using Key = std::tuple<std::filesystem::path, double, double, double, bool>;
+
+  struct Entry {
+    Shape shape{};
+    std::string error{};  // A large broken file is as slow to read again as a good one.
+    std::uint64_t bytes = 0, last_use = 0;
+  };
+
+  Entry read(const std::filesystem::path& file, Vec3 scale, bool solid);
+  void compare_units(const std::filesystem::path& file, const std::string& units);
+  void make_room(std::uint64_t bytes);
+
+  std::filesystem::path folder_;
+  std::function<void(const std::string&)> on_warning_;
+  std::map<Key, Entry> entries_;
+  std::uint64_t budget_, bytes_ = 0, uses_ = 0;
+  std::string first_units_, file_with_first_units_;
+};
+
+}  // namespace abut::detail
