@@ -1,0 +1,211 @@
+// The whole command line is declared here, because CLI11 is too slow to compile in every command.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include "abut/error.hpp"
+#include "commands.hpp"
+
+namespace abut::cli {
+namespace {
+
+// CLI11 would take NaN and hexadecimal, and round twice by way of long double.
+double parse_number(std::string_view flag, const std::string& word) {
+  std::string digits = word.substr(0, word.find_last_not_of(' ') + 1);
+  digits.erase(0, digits.find_first_not_of(' '));
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
+  double value = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, value);
+  if (error == std::errc::invalid_argument || stop != end) {
+    throw Error(fmt::format("{}: \"{}\" is not a number", flag, word));
+  }
+  if (error != std::errc() || !(std::abs(value) <= max_coordinate)) {
+    throw Error(fmt::format("{}: {} is out of range: numbers must be finite, and at most {}", flag,
+                            word, max_coordinate));
+  }
+  return value;
+}
+
+std::vector<double> parse_numbers(std::string_view flag, const std::string& text) {
+  std::vector<double> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t comma = std::min(text.find(',', start), text.size());
+    numbers.push_back(parse_number(flag, text.substr(start, comma - start)));
+    start = comma + 1;
+  }
+  return numbers;
+}
+
+double parse_length(std::string_view flag, const std::string& text) {
+  const double length = parse_number(flag, text);
+  if (length < 0) throw Error(fmt::format("{} must not be negative, but is {}", flag, text));
+  return length;
+}
+
+Pose parse_pose(std::string_view flag, const std::string& text) {
+  const std::vector<double> n = parse_numbers(flag, text);
+  if (n.size() == 3) return {{n[0], n[1], n[2]}};
+  if (n.size() == 6) return Pose::from_rpy({n[0], n[1], n[2]}, {n[3], n[4], n[5]});
+  throw Error(fmt::format("{} takes x,y,z or x,y,z,roll,pitch,yaw, not \"{}\"", flag, text));
+}
+
+Vec3 parse_scale(std::string_view flag, const std::string& text) {
+  const std::vector<double> n = parse_numbers(flag, text);
+  if (n.size() == 1) return {n[0], n[0], n[0]};
+  if (n.size() == 3) return {n[0], n[1], n[2]};
+  throw Error(fmt::format("{} takes one factor or x,y,z, not \"{}\"", flag, text));
+}
+
+template <class Target, class Parse>
+void add_value(CLI::App& command, const std::string& flag, const char* form, Target& target,
+               Parse parse, const std::string& help) {
+  command.add_option(flag)->description(help)->type_name(form)->each(
+      [flag, &target, parse](const std::string& text) { target = parse(flag, text); });
+}
+
+void add_file(CLI::App& command, const char* name, std::string& file, const char* help) {
+  command.add_option(name, file, help)->type_name("")->required();
+}
+
+void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print one line of JSON, with every digit");
+}
+
+constexpr const char* model_help = "An STL, OBJ, PLY, OFF, glTF, Collada, 3MF or FBX file";
+
+void add_pair(CLI::App& command, PairArguments& pair) {
+  add_file(command, "A", pair.a.file, model_help);
+  add_file(command, "B", pair.b.file, "Another, or the same again");
+  add_value(command, "--pose-a", "POSE", pair.a.pose, parse_pose,
+            "Where A is: x,y,z or x,y,z,roll,pitch,yaw in radians");
+  add_value(command, "--pose-b", "POSE", pair.b.pose, parse_pose, "Where B is");
+  add_value(command, "--scale-a", "S", pair.a.scale, parse_scale,
+            "Scale A before its pose, by one factor or by x,y,z");
+  add_value(command, "--scale-b", "S", pair.b.scale, parse_scale, "Scale B likewise");
+  command.add_flag("--solid", pair.solid,
+                   "Count the inside of a closed mesh, not just its surface");
+  add_json_flag(command, pair.json);
+}
+
+// Each of these declares a command, and returns what runs it once the arguments are parsed.
+using Runner = std::function<Status()>;
+
+Runner declare_info(CLI::App& command) {
+  const auto arguments = std::make_shared<InfoArguments>();
+  add_file(command, "FILE", arguments->file, model_help);
+  add_json_flag(command, arguments->json);
+  return [arguments] { return run_info(*arguments); };
+}
+
+Runner declare_collide(CLI::App& command) {
+  const auto pair = std::make_shared<PairArguments>();
+  const auto margin = std::make_shared<std::optional<double>>();
+  add_pair(command, *pair);
+  add_value(command, "--margin", "D", *margin, parse_length, "Also count a gap of at most D");
+  command.footer(
+      "Touching counts. Exit status: 0 apart, 1 colliding or within the margin, 2 error.");
+  return [pair, margin] { return run_collide(*pair, *margin); };
+}
+
+Runner declare_distance(CLI::App& command) {
+  const auto pair = std::make_shared<PairArguments>();
+  add_pair(command, *pair);
+  command.footer("Example: abut distance wall.obj arm.stl --pose-b -1,0,0.5,0,0,1.57");
+  return [pair] { return run_distance(*pair); };
+}
+
+Runner declare_clash(CLI::App& command) {
+  const auto arguments = std::make_shared<ClashArguments>();
+  command.add_option("FILE", arguments->files, "Files of one part or many, already in place")
+      ->type_name("")
+      ->required();
+  add_value(command, "--clearance", "D", arguments->clearance, parse_length,
+            "Also report gaps under D");
+  add_value(command, "--tolerance", "T", arguments->tolerance, parse_length,
+            "Gaps and overlaps up to T are mates (default: from the size of the parts)");
+  add_json_flag(command, arguments->json);
+  command.footer(
+      "Pairs are duplicate, contained, interfering, touching or close. Closed parts are solids.\n"
+      "Exit status: 0 nothing but touching, 1 any other pair, 2 error.");
+  return [arguments] { return run_clash(*arguments); };
+}
+
+Runner declare_query(CLI::App& command) {
+  const auto file = std::make_shared<std::string>();
+  add_file(command, "FILE", *file, "One JSON query a line, or - for standard input");
+  command.footer(
+      "A query, which must be on one line:\n"
+      R"(  {"id": 1, "query": "distance", "a": {"shape": {"type": "mesh", "file": "a.stl"}},)"
+      "\n"
+      R"(   "b": {"shape": {"type": "mesh", "file": "b.stl"}, "pose": {"xyz": [0, 0, 2]}}})"
+      "\nExit status: 0 all answered, 2 any error.");
+  return [file] { return run_query(*file); };
+}
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Runner (*declare)(CLI::App& command);
+};
+
+constexpr std::array commands{
+    Command{"info", "Show what a model file holds", declare_info},
+    Command{"collide", "Tell whether two models touch or overlap", declare_collide},
+    Command{"distance", "Measure the gap between two models", declare_distance},
+    Command{"clash", "Check every pair of parts in an assembly", declare_clash},
+    Command{"query", "Answer a file of queries in JSON", declare_query},
+};
+
+[[noreturn]] void reject_usage(const CLI::App& app, std::string_view cause) {
+  if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
+    throw Error(fmt::format("{} (see abut {} --help)", cause, chosen.front()->get_name()));
+  }
+  std::string names;
+  for (const Command& command : commands) {
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", command.name);
+  }
+  const std::vector<std::string> unknown = app.remaining();
+  throw Error(fmt::format(
+      "{}; the commands are {} (see abut --help)",
+      unknown.empty() ? "no command given" : fmt::format("\"{}\" is not a command", unknown[0]),
+      names));
+}
+
+}  // namespace
+
+Status run_command_line(int argc, const char* const* argv) {
+  CLI::App app("Exact collision and distance queries on triangle meshes.", "abut");
+  app.set_version_flag("--version", "abut " ABUT_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(22);
+  std::map<std::string, Runner> runners;
+  for (const Command& command : commands) {
+    CLI::App& declared = *app.add_subcommand(command.name, command.summary)->group("Commands");
+    runners[command.name] = command.declare(declared);
+  }
+  app.footer(
+      "Run abut COMMAND --help for a command's options.\n"
+      "Exit status: 0 nothing found, 1 collide or clash found something, 2 error.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request, std::cout, std::cerr);
+    return Status::nothing_found;
+  } catch (const CLI::ParseError& error) {
+    reject_usage(app, error.what());
+  }
+  if (app.get_subcommands().empty()) reject_usage(app, {});
+  return runners.at(app.get_subcommands().front()->get_name())();
+}
+
+}  // namespace abut::cli

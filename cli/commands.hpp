@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "abut/pose.hpp"
+
+// What each command is given. A command prints its result, or throws before it prints anything.
+
+namespace abut::cli {
+
+/// The program's exit status.
+enum class Status : std::uint8_t { nothing_found = 0, found = 1, error = 2 };
+
+struct InfoArguments {
+  std::string file{};
+  bool json = false;
+};
+
+struct PlacedFile {
+  std::string file{};
+  Pose pose{};
+  std::optional<Vec3> scale{};
+};
+
+struct PairArguments {
+  PlacedFile a{}, b{};
+  bool solid = false;
+  bool json = false;
+};
+
+struct ClashArguments {
+  std::vector<std::string> files{};
+  double clearance = 0;
+  std::optional<double> tolerance{};
+  bool json = false;
+};
+
+Status run_info(const InfoArguments& arguments);
+Status run_collide(const PairArguments& arguments, std::optional<double> margin);
+Status run_distance(const PairArguments& arguments);
+Status run_query(const std::string& file);
+Status run_clash(const ClashArguments& arguments);
+
+/// Runs the command that the arguments name. Throws Error if they make no sense.
+Status run_command_line(int argc, const char* const* argv);
+
+}  // namespace abut::cli

@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include "abut/query_file.hpp"
+#include "commands.hpp"
+#include "models.hpp"
+#include "output.hpp"
+
+namespace abut::cli {
+
+Status run_distance(const PairArguments& arguments) {
+  const auto [a, b, units] = load_pair(arguments);
+  const Distance gap = distance(a.shape, a.pose, b.shape, b.pose);
+  if (arguments.json) {
+    print_line(to_json(gap));
+    return Status::nothing_found;
+  }
+  print_line(fmt::format("distance  {}{}", show(gap.distance, units),
+                         gap.upper == 0 ? " (colliding)" : ""));
+  if (!gap.converged) {
+    print_line(fmt::format("between   {} and {}", show(gap.lower), show(gap.upper, units)));
+  }
+  print_table({{"point a ", show(gap.point_a), fmt::format("triangle {}", gap.feature_a.element),
+                arguments.a.file},
+               {"point b ", show(gap.point_b), fmt::format("triangle {}", gap.feature_b.element),
+                arguments.b.file}},
+              "<<<<");
+  return Status::nothing_found;
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abut/pose.hpp"
+
+// Text for people. Names come from files, so all of it passes through `harmless`.
+
+namespace abut::cli {
+
+/// `text` with each byte of a control character, or of bad UTF-8, spelt as \xNN.
+std::string harmless(std::string_view text);
+
+/// One line on standard output. Throws Error if it can't be written.
+void print_line(std::string_view line);
+
+/// Flushes standard output. Throws Error if any of it was lost.
+void require_output_written();
+
+void print_warning(const std::string& message);
+void print_error(std::string_view message);
+
+/// Rounded for reading; JSON has every digit.
+std::string show(double value);
+std::string show(Vec3 point);
+/// A length and its unit, if the unit is known.
+std::string show(double length, std::string_view units);
+/// As "1 part" or "2 parts".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// Prints rows with their columns aligned. `alignments` has a < or a > for each column.
+void print_table(std::vector<std::vector<std::string>> rows, std::string_view alignments);
+
+}  // namespace abut::cli
