@@ -7,7 +7,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <numbers>
 
 namespace abut::testing {
 namespace {
@@ -70,10 +69,6 @@ Pose choose_poses(Posing posing, Random& random, Encounter& e) {
 }
 
 }  // namespace
-
-Pose Random::quarter_turns(Vec3 xyz) {
-  return Pose::from_rpy(xyz, lattice_point(4) * (std::numbers::pi / 2));
-}
 
 void Soup::add(Vec3 a, Vec3 b, Vec3 c) {
   const auto first = static_cast<std::uint32_t>(vertices.size());

@@ -2,38 +2,15 @@
 
 #include <cstdint>
 #include <functional>
-#include <random>
 #include <string>
 #include <vector>
 
 #include "abut/shape.hpp"
+#include "support/random.hpp"
 
 // Meshes and poses for tests.
 
 namespace abut::testing {
-
-/// Gives the same numbers with every standard library.
-class Random {
- public:
-  explicit Random(std::uint64_t seed) : engine_(seed) {}
-
-  int below(int count) { return static_cast<int>(engine_() % static_cast<unsigned>(count)); }
-  double real(double lo, double hi) {
-    return lo + (hi - lo) * static_cast<double>(engine_() >> 11) * 0x1p-53;
-  }
-  Vec3 point(double reach) {
-    return {real(-reach, reach), real(-reach, reach), real(-reach, reach)};
-  }
-  Vec3 lattice_point(int count) {
-    return {1.0 * below(count), 1.0 * below(count), 1.0 * below(count)};
-  }
-  Quat rotation() { return {real(-1, 1), real(-1, 1), real(-1, 1), real(-1, 1)}; }
-  Pose pose(double reach) { return {point(reach), rotation()}; }
-  Pose quarter_turns(Vec3 xyz);
-
- private:
-  std::mt19937_64 engine_;
-};
 
 struct Soup {
   std::vector<Vec3> vertices{};

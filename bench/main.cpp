@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "sections.hpp"
+#include "soup/workloads.hpp"
+
+namespace abut::bench {
+namespace {
+
+int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
+  const bool peers = wanted.erase("--alone") == 0;
+  std::set<std::string> known{"cost", "features", "large"};
+  known.insert(family_names.begin(), family_names.end());
+  if (wanted.erase("soups") > 0) wanted.insert(family_names.begin(), family_names.end());
+  if (!std::ranges::includes(known, wanted)) {
+    fmt::print(stderr, "usage: bench/run [--alone] [soups {}]...\n", fmt::join(known, " "));
+    return 2;
+  }
+  if (wanted.empty()) wanted = known;
+
+  Report report;
+  std::vector<std::string> families;
+  for (const char* name : family_names) {
+    if (wanted.contains(name)) families.emplace_back(name);
+  }
+  if (!families.empty()) race_on_soups(families, programs, peers, report);
+  if (wanted.contains("cost")) fit_cost_equation(report);
+  if (wanted.contains("features")) time_features(report);
+  if (wanted.contains("large")) time_large_files(programs, report);
+  const std::filesystem::path file = programs.parent_path() / "bench.json";
+  report.write_json(file);
+  fmt::print(stderr, "\nThe same figures are in {}\n", file.string());
+  return report.failed() ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace abut::bench
+
+int main(int argc, char** argv) try {
+  return abut::bench::run(std::filesystem::canonical(argv[0]).parent_path(), {argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "bench: %s\n", error.what());
+  return 2;
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/report.hpp"
+
+// The parts of the benchmark. Each adds its tables to the report.
+
+namespace abut::bench {
+
+/// abut beside FCL and Coal, whose programs are in `programs`. Without `peers`, abut alone.
+void race_on_soups(const std::vector<std::string>& families, const std::filesystem::path& programs,
+                   bool peers, Report& report);
+
+/// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
+void fit_cost_equation(Report& report);
+
+/// Warm starts, batches, segments, rays and self-intersection.
+void time_features(Report& report);
+
+/// Loading and building large STL files, which are written to `programs` and removed.
+void time_large_files(const std::filesystem::path& programs, Report& report);
+
+}  // namespace abut::bench

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdio>
+#include <vector>
+
+#include "abut/io.hpp"
+#include "harness/channel.hpp"
+#include "harness/timing.hpp"
+
+// What a library does to take part in the benchmark on triangle soups.
+
+namespace abut::bench {
+
+enum class Query { collide, pairs, distance, within };
+
+/// The first mesh stays at the origin, and the second is at `pose`.
+struct Trial {
+  Pose pose;
+  double margin = 0;
+};
+
+using TrianglePairs = std::vector<std::array<std::uint32_t, 2>>;
+
+/// What the driver asks of a contender's process.
+enum class Request { take_meshes, time_build, take_trials, time_query, give_answers };
+
+/// Serves the driver until it hangs up. A Contender has:
+/// - build(a, b), and bytes() for what that took, or 0 if it doesn't say;
+/// - place(pose), which gives its own kind of pose, and is not timed;
+/// - answer(query, placed, margin, witnesses), which gives a truth value, a count or a distance,
+///   and lists the triangles behind it if `witnesses` is not null.
+template <class Contender>
+int serve(Contender contender) try {
+  Channel driver(STDIN_FILENO);
+  std::array<MeshData, 2> meshes;
+  std::vector<Trial> trials;
+  std::vector<decltype(contender.place(Pose()))> placed;
+  while (driver.has_more()) {
+    const auto request = driver.receive<Request>();
+    if (request == Request::take_meshes) {
+      for (MeshData& data : meshes) data = {driver.receive_all<Vec3>(), driver.receive_all<Triangle>()};
+    } else if (request == Request::time_build) {
+      driver.send(time_round([&] { contender.build(meshes[0], meshes[1]); }));
+      driver.send(contender.bytes());
+    } else if (request == Request::take_trials) {
+      trials = driver.receive_all<Trial>();
+      placed.clear();
+      for (const Trial& trial : trials) placed.push_back(contender.place(trial.pose));
+    } else if (const auto query = driver.receive<Query>(); request == Request::time_query) {
+      volatile double sink = 0;
+      const double seconds = time_round([&] {
+        for (std::size_t i = 0; i < trials.size(); ++i) {
+          sink = contender.answer(query, placed[i], trials[i].margin, nullptr);
+        }
+      });
+      driver.send(seconds / static_cast<double>(trials.size()));
+    } else {
+      for (std::size_t i = 0; i < trials.size(); ++i) {
+        TrianglePairs witnesses;
+        driver.send(contender.answer(query, placed[i], trials[i].margin, &witnesses));
+        driver.send(witnesses);
+      }
+    }
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
+
+}  // namespace abut::bench

@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <list>
+#include <map>
+
+#include "sections.hpp"
+#include "soup/referee.hpp"
+
+namespace abut::bench {
+namespace {
+
+constexpr std::array query_names{"collide", "all pairs", "distance", "within"};
+constexpr std::size_t build_row = query_names.size();
+constexpr std::array libraries{"abut", "FCL", "Coal"};
+constexpr double never = std::numeric_limits<double>::infinity();
+
+// One library with one choice of bounding volume.
+struct Entrant {
+  Entrant(const std::filesystem::path& program, std::size_t index, const std::string& name)
+      : library(index), volume(name), process(program, name) {}
+
+  bool answers(Query query) const {
+    return volume != "OBB" || query == Query::collide || query == Query::pairs ||
+           (query == Query::within && library == 2);
+  }
+
+  std::vector<Answer> answers_to(const Series& series) {
+    process.send(Request::give_answers);
+    process.send(series.query);
+    std::vector<Answer> answers(series.trials.size());
+    for (Answer& answer : answers) {
+      answer = {process.receive<double>(), process.receive_all<TrianglePairs::value_type>()};
+    }
+    return answers;
+  }
+
+  std::size_t library;
+  std::string volume;
+  Worker process;
+  double least = never;
+};
+
+using Times = std::array<double, libraries.size()>;
+
+// What one family gave: for each query and for the build, each library's times.
+struct Results {
+  std::array<std::vector<Times>, build_row + 1> times;
+  double bytes = 0, triangles = 0;
+  double answers = 0, fcl_wrong = 0, coal_differs = 0;
+};
+
+// Takes turns for several rounds, and gives each library's best. An entrant that is far behind
+// its own library's best sits out the later rounds.
+template <class Measure>
+Times take_turns(std::list<Entrant>& entrants, Measure measure) {
+  constexpr double far_behind = 1.5;
+  Times best{never, never, never};
+  for (int round = 0; round < rounds; ++round) {
+    for (Entrant& entrant : entrants) {
+      if (round > 0 && entrant.least > far_behind * best[entrant.library]) continue;
+      entrant.least = std::min(round > 0 ? entrant.least : never, measure(entrant));
+      best[entrant.library] = std::min(best[entrant.library], entrant.least);
+    }
+  }
+  return best;
+}
+
+void check_answers(std::list<Entrant>& entrants, const Match& match, const Series& series,
+                   Results& results, Report& report) {
+  const std::vector<Answer> ours = entrants.front().answers_to(series);
+  results.answers += static_cast<double>(ours.size());
+  for (Entrant& entrant : entrants) {
+    if (entrant.volume != "OBBRSS") continue;
+    const std::vector<Answer> theirs = entrant.answers_to(series);
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+      if (entrant.library == 2) {
+        results.coal_differs += values_agree(match, series.query, ours[i], theirs[i]) ? 0 : 1;
+        continue;
+      }
+      const Ruling ruling = rule(match, series.query, series.trials[i], ours[i], theirs[i]);
+      results.fcl_wrong += ruling == Ruling::peer_wrong ? 1 : 0;
+      if (ruling == Ruling::abut_wrong) {
+        report.fail(fmt::format("{} at pose {}: abut gives {} and FCL {}",
+                                query_names[static_cast<int>(series.query)], i, ours[i].value,
+                                theirs[i].value));
+      }
+    }
+  }
+}
+
+void run_match(std::list<Entrant>& entrants, const Match& match, Results& results, Report& report) {
+  const auto triangles = static_cast<double>(match.a.triangles.size() + match.b.triangles.size());
+  for (Entrant& entrant : entrants) {
+    entrant.process.send(Request::take_meshes);
+    for (const MeshData* data : {&match.a, &match.b}) {
+      entrant.process.send(data->vertices);
+      entrant.process.send(data->triangles);
+    }
+  }
+  std::size_t bytes = 0;
+  results.times[build_row].push_back(take_turns(entrants, [&](Entrant& entrant) {
+    entrant.process.send(Request::time_build);
+    const auto seconds = entrant.process.receive<double>();
+    bytes = std::max(bytes, entrant.process.receive<std::size_t>());
+    return seconds / triangles;
+  }));
+  results.bytes += static_cast<double>(bytes);
+  results.triangles += triangles;
+
+  for (const Series& series : match.series) {
+    for (Entrant& entrant : entrants) {
+      entrant.process.send(Request::take_trials);
+      entrant.process.send(series.trials);
+    }
+    results.times[static_cast<int>(series.query)].push_back(take_turns(entrants, [&](Entrant& e) {
+      if (!e.answers(series.query)) return never;
+      e.process.send(Request::time_query);
+      e.process.send(series.query);
+      return e.process.receive<double>();
+    }));
+    check_answers(entrants, match, series, results, report);
+  }
+}
+
+template <class Figure>
+double mean_of(const std::vector<Times>& times, Figure figure) {
+  std::vector<double> figures(times.size());
+  std::ranges::transform(times, figures.begin(), figure);
+  return geometric_mean(figures);
+}
+
+Cell if_finite(double value) { return std::isfinite(value) ? Cell(value) : Cell("-"); }
+
+void tabulate(const std::vector<std::pair<std::string, Results>>& families, Report& report) {
+  Table times{"Triangle soups",
+              {"family", "query", "abut, µs", "FCL, µs", "Coal, µs", "best peer / abut"}};
+  Table means{"Triangle soups: best peer / abut, without mates", {"query", "geometric mean", "worst"}};
+  for (std::size_t row = 0; row <= build_row; ++row) {
+    const std::string query = row == build_row ? "build, a triangle" : query_names[row];
+    std::vector<double> ratios;
+    for (const auto& [name, results] : families) {
+      if (results.times[row].empty()) continue;
+      std::vector<Cell> cells{name, query};
+      for (std::size_t i = 0; i < libraries.size(); ++i) {
+        cells.push_back(if_finite(mean_of(results.times[row], [i](Times t) { return t[i] * 1e6; })));
+      }
+      const double ratio =
+          mean_of(results.times[row], [](Times t) { return std::min(t[1], t[2]) / t[0]; });
+      cells.push_back(if_finite(ratio));
+      times.rows.push_back(cells);
+      if (name != "mates" && std::isfinite(ratio)) ratios.push_back(ratio);
+    }
+    if (!ratios.empty()) means.rows.push_back({query, geometric_mean(ratios), std::ranges::min(ratios)});
+  }
+  Table checks{"Triangle soups: memory and answers",
+               {"family", "bytes a triangle", "answers", "FCL proved wrong", "Coal differs"}};
+  for (const auto& [name, r] : families) {
+    checks.rows.push_back({name, r.bytes / r.triangles, r.answers, r.fcl_wrong, r.coal_differs});
+  }
+  report.add(times);
+  if (!means.rows.empty()) report.add(means);
+  report.add(checks);
+}
+
+}  // namespace
+
+void race_on_soups(const std::vector<std::string>& families, const std::filesystem::path& programs,
+                   bool peers, Report& report) {
+  std::list<Entrant> entrants;
+  entrants.emplace_back(programs / "soup_abut", 0, "");
+  for (std::size_t library = 1; peers && library < libraries.size(); ++library) {
+    const std::filesystem::path program = programs / (library == 1 ? "soup_fcl" : "soup_coal");
+    if (!std::filesystem::exists(program)) {
+      fmt::print(stderr, "{} is skipped: it was not built\n", libraries[library]);
+      continue;
+    }
+    for (const char* volume : {"OBB", "RSS", "OBBRSS"}) entrants.emplace_back(program, library, volume);
+  }
+  std::vector<std::pair<std::string, Results>> all;
+  for (const std::string& name : families) {
+    const std::vector<Match> matches = make_family(name);
+    fmt::print(stderr, "{}{}\n", name, matches.empty() ? " is skipped: ABUT_DATA is not set" : "");
+    if (!matches.empty()) all.emplace_back(name, Results());
+    for (const Match& match : matches) run_match(entrants, match, all.back().second, report);
+  }
+  tabulate(all, report);
+}
+
+}  // namespace abut::bench
