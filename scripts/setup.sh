@@ -11,6 +11,7 @@ build_packages=(
   "g++=${CXX:-c++}" cmake=cmake ninja-build=ninja
   libhwy-dev=hwy/highway.h libtbb-dev=oneapi/tbb.h libfmt-dev=fmt/core.h
   nlohmann-json3-dev=nlohmann/json.hpp libcli11-dev=CLI/CLI.hpp libassimp-dev=assimp/scene.h
+  libtinyxml2-dev=tinyxml2.h zlib1g-dev=zlib.h
 )
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev=gtest/gtest.h libgmp-dev=gmpxx.h libeigen3-dev=eigen3/Eigen/Core)

@@ -1,8 +1,21 @@
+find_package(assimp REQUIRED)
+find_package(tinyxml2 REQUIRED)
+find_package(ZLIB REQUIRED)
+
 abut_library(io
+  assimp_import.cpp
   byte_source.cpp
+  collada.cpp
+  collada_mesh.cpp
   encoding.cpp
   face_list.cpp
+  fbx.cpp
+  fbx_records.cpp
   format.cpp
+  glb.cpp
+  gltf.cpp
+  gltf_data.cpp
+  inflate.cpp
   json_document.cpp
   json_field.cpp
   json_query.cpp
@@ -19,12 +32,19 @@ abut_library(io
   ply_header.cpp
   polygon.cpp
   query_file.cpp
+  scene.cpp
   spelling.cpp
   stl.cpp
+  three_mf.cpp
+  uri.cpp
   utf8.cpp
   weld.cpp
-  words.cpp)
-target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
+  words.cpp
+  xml.cpp
+  zip.cpp)
+target_link_libraries(abut_io
+  PUBLIC abut::abut
+  PRIVATE assimp::assimp fmt::fmt tinyxml2::tinyxml2 ZLIB::ZLIB)
 
 # It is all headers, so callers of the installed library need not have it.
 find_package(nlohmann_json REQUIRED)

@@ -104,7 +104,7 @@ Guess by_first_statement(std::string_view text) {
   }
   const std::string_view word = Words(text).next();
   const std::string_view start = text.substr(0, text_test_bytes);
-  if (word == "ply" && contains(text, "format")) return Format::ply;
+  if (word == "ply" && contains(text, "element")) return Format::ply;
   if (word == "solid" && contains(start, "facet") && contains(start, "vertex") &&
       contains(start, "loop")) {
     return Format::ascii_stl;

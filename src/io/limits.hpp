@@ -18,6 +18,15 @@ inline constexpr std::size_t max_scene_bytes = std::size_t{2000} << 20;
 
 /// Scenes are walked by recursion, and a few bytes of nested instances can name 2^64 nodes.
 inline constexpr std::size_t max_node_depth = 200;
-inline constexpr std::size_t max_nodes = 1'000'000;
+inline constexpr std::size_t max_nodes = 250'000;
+inline constexpr std::size_t max_copied_triangles = 50'000'000;
+
+/// A node's name is cut to this length. Each instance has a copy of it.
+inline constexpr std::size_t max_name_bytes = 500;
+
+/// How much compressed or repeated data may grow: this many bytes, and this many times its size.
+/// Meshes shrink by a factor of 30 at best, and a run of one byte by 1000.
+inline constexpr std::size_t free_growth_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t max_growth = 100;
 
 }  // namespace abut::detail

@@ -29,8 +29,14 @@ Reader reader_for(Format format) {
       return {"ply", detail::read_ply};
     case Format::off:
       return {"off", detail::read_off};
-    default:
-      throw Error("only STL, OBJ, PLY and OFF files are read");
+    case Format::gltf:
+      return {"gltf", detail::read_gltf};
+    case Format::collada:
+      return {"collada", detail::read_collada};
+    case Format::three_mf:
+      return {"3mf", detail::read_3mf};
+    case Format::fbx:
+      return {"fbx", detail::read_fbx};
     case Format::binary_stl:
       break;
   }

@@ -18,7 +18,7 @@ constexpr std::size_t none = std::string_view::npos;
 // Statements that have no bearing on a surface's shape.
 constexpr std::string_view harmless =
     " vt vn vp vc vw s mg usemtl mtllib usemap maplib lod bevel c_interp d_interp shadow_obj"
-    " trace_obj ctech stech cstype deg bmat step parm trim hole scrv sp end con ";
+    " trace_obj ctech stech cstype deg bmat step parm trim hole scrv sp con ";
 constexpr std::string_view without_area = " p l curv curv2 ";
 
 bool is_among(std::string_view word, std::string_view list) {
@@ -103,9 +103,7 @@ class ObjReader {
       if (keyword.find("lib") == none && !keyword.starts_with("use")) continued(line);
     } else if (is_among(keyword, without_area)) {
       continued(line);
-      if (!std::exchange(seen_lines_, true)) {
-        warnings_.add(place_, "skipped points, lines and curves, which have no surface");
-      }
+      warnings_.skip_lines(place_);
     } else if (keyword == "surf" || keyword == "call") {
       place_.fail(fmt::format("{} adds geometry that is not read; export the model as one mesh",
                               excerpt(keyword)));
@@ -186,7 +184,7 @@ class ObjReader {
   FaceList faces_;
   std::vector<Reference> ahead_;  // Each index of a vertex yet to come that is the highest so far.
   std::vector<Heading> objects_, groups_;
-  bool seen_lines_ = false, seen_weight_ = false;
+  bool seen_weight_ = false;
 };
 
 }  // namespace

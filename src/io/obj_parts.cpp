@@ -65,7 +65,7 @@ MeshData extract(const std::vector<Vec3>& vertices, const Run& run,
 }
 
 // Patches of one surface often have their own copies of the vertices on a seam, so positions are
-// compared too.
+// compared too. Closed bodies are no patches, though they may meet at a corner.
 bool are_separate_bodies(const std::vector<Vec3>& vertices, const std::vector<Run>& runs) {
   std::vector<const Run*> owner(vertices.size());
   std::vector<std::uint32_t> used;
@@ -85,7 +85,12 @@ bool are_separate_bodies(const std::vector<Vec3>& vertices, const std::vector<Ru
   const auto shared = [&](std::uint32_t i, std::uint32_t j) {
     return vertices[i] == vertices[j] && owner[i] != owner[j];
   };
-  return std::adjacent_find(used.begin(), used.end(), shared) == used.end();
+  if (std::adjacent_find(used.begin(), used.end(), shared) == used.end()) return true;
+  std::vector<std::uint32_t> renumbered(vertices.size());
+  return std::all_of(runs.begin(), runs.end(), [&](const Run& run) {
+    const MeshData body = extract(vertices, run, renumbered);
+    return is_closed(body.vertices, body.triangles);
+  });
 }
 
 }  // namespace

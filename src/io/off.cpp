@@ -138,8 +138,8 @@ class OffReader {
     skip_numbers();
     if (count != 1 && count != 2) {
       faces_.add(corners_, place);
-    } else if (!std::exchange(seen_lines_, true)) {
-      warnings_.add(place, "skipped points and lines, which have no surface");
+    } else {
+      warnings_.skip_lines(place);
     }
   }
 
@@ -148,7 +148,7 @@ class OffReader {
   Warnings& warnings_;
   Words words_;
   std::uint64_t vertex_count_ = 0, face_count_ = 0;
-  bool homogeneous_ = false, seen_lines_ = false;
+  bool homogeneous_ = false;
   int extra_numbers_ = -1;
   std::vector<std::uint32_t> corners_;
   FaceList faces_;

@@ -48,6 +48,10 @@ void Warnings::add(const Place& place, std::string_view cause) {
   }
 }
 
+void Warnings::skip_lines(const Place& place) {
+  if (!std::exchange(seen_lines_, true)) add(place, "skipped points and lines, which have no area");
+}
+
 std::vector<std::string> Warnings::finish(std::string_view file) && {
   if (left_out_ > 0) {
     kept_.push_back(Place{file}.message(fmt::format("more warnings, not shown: {}", left_out_)));

@@ -43,11 +43,16 @@ std::string excerpt(std::string_view text);
 class Warnings {
  public:
   void add(const Place& place, std::string_view cause);
+
+  /// Says, the first time only, that points and lines are left out.
+  void skip_lines(const Place& place);
+
   std::vector<std::string> finish(std::string_view file) &&;
 
  private:
   std::vector<std::string> kept_;
   std::uint64_t left_out_ = 0;
+  bool seen_lines_ = false;
 };
 
 }  // namespace abut::detail

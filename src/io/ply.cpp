@@ -154,8 +154,8 @@ class PlyBody {
     }
     if (count != 1 && count != 2) {
       faces_.add(corners_, place_);
-    } else if (!std::exchange(seen_lines_, true)) {
-      warnings_.add(place_, "skipped points and lines, which have no surface");
+    } else {
+      warnings_.skip_lines(place_);
     }
   }
 
@@ -185,7 +185,6 @@ class PlyBody {
   std::vector<Vec3> vertices_;
   std::vector<std::uint32_t> corners_;
   FaceList faces_;
-  bool seen_lines_ = false;
 };
 
 void require_room(const PlyHeader& header, std::uint64_t file_bytes) {

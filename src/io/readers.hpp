@@ -23,6 +23,10 @@ Model read_ascii_stl(ByteSource& source, Warnings& warnings);
 Model read_obj(ByteSource& source, Warnings& warnings);
 Model read_ply(ByteSource& source, Warnings& warnings);
 Model read_off(ByteSource& source, Warnings& warnings);
+Model read_gltf(ByteSource& source, Warnings& warnings);
+Model read_collada(ByteSource& source, Warnings& warnings);
+Model read_3mf(ByteSource& source, Warnings& warnings);
+Model read_fbx(ByteSource& source, Warnings& warnings);
 
 /// Adds `mesh` as a part at the origin, unless it has no triangles.
 inline void add_part(Model& model, std::string_view name, MeshData mesh) {
