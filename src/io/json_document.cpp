@@ -29,6 +29,7 @@ bool is_plain_word(std::string_view text) {
 }
 
 std::string_view token_around(std::string_view text, std::size_t offset) {
+  if (token_ends.find(text[offset]) != std::string_view::npos) return text.substr(offset, 1);
   const std::size_t start = offset == 0 ? 0 : text.find_last_of(token_ends, offset - 1) + 1;
   return text.substr(start, text.find_first_of(token_ends, offset) - start);
 }

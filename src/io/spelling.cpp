@@ -67,7 +67,8 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
     list += known[i];
   }
   const std::optional<std::string_view> guess = nearest(word, known, 2);
-  return guess ? fmt::format("did you mean {}? Use {}", *guess, list) : "use " + list;
+  return guess && known.size() > 1 ? fmt::format("did you mean {}? Use {}", *guess, list)
+                                   : "use " + list;
 }
 
 }  // namespace abut::detail

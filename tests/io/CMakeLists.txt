@@ -1,6 +1,11 @@
 find_package(ZLIB REQUIRED)
 
+# The tests of query files and of the program make their models with it too.
+add_library(io_samples STATIC samples.cpp)
+abut_configure(io_samples)
+target_include_directories(io_samples PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(io_samples PUBLIC abut::io ZLIB::ZLIB)
+
 abut_test(io_test
-  SOURCES mesh_formats_test.cpp polygon_test.cpp samples.cpp scene_formats_test.cpp
-          bad_input_test.cpp
-  LIBRARIES abut::io ZLIB::ZLIB)
+  SOURCES mesh_formats_test.cpp polygon_test.cpp scene_formats_test.cpp bad_input_test.cpp
+  LIBRARIES io_samples)

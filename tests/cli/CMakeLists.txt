@@ -1,0 +1,10 @@
+find_package(nlohmann_json REQUIRED)
+
+abut_test(command_tests
+  SOURCES assembly_test.cpp commands_test.cpp
+  LIBRARIES io_samples fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(command_tests abut_program abut_example_assembly)
+target_compile_definitions(command_tests PRIVATE
+  ABUT_PROGRAM_FOLDER="$<TARGET_FILE_DIR:abut_program>"
+  ABUT_EXAMPLE_FOLDER="${PROJECT_BINARY_DIR}/examples/assembly"
+  ABUT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(installed_caller LANGUAGES CXX)
+
+if(CORE_ONLY)
+  find_package(abut 0.1 REQUIRED COMPONENTS core)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  add_executable(caller ../core_caller.cpp)
+  target_link_libraries(caller PRIVATE abut::abut Eigen3::Eigen)
+
+  find_package(abut QUIET COMPONENTS core no_such_component)
+  if(abut_FOUND)
+    message(FATAL_ERROR "An unknown component was accepted")
+  endif()
+else()
+  find_package(abut 0.1 REQUIRED)
+  add_executable(caller ../io_caller.cpp)
+  target_link_libraries(caller PRIVATE abut::io)
+endif()
