@@ -38,7 +38,8 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
 }  // namespace abut::bench
 
 int main(int argc, char** argv) try {
-  return abut::bench::run(std::filesystem::canonical(argv[0]).parent_path(), {argv + 1, argv + argc});
+  return abut::bench::run(std::filesystem::canonical(argv[0]).parent_path(),
+                          {argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench: %s\n", error.what());
   return 2;

@@ -3,7 +3,15 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 abut_test(core_tests
   SOURCES
+    clash/clash_test.cpp
+    math/dyadic_test.cpp
+    math/pose_test.cpp
+    query/closed_form_test.cpp
     query/oracle_test.cpp
+    query/repeated_test.cpp
+    query/solid_test.cpp
+    shape/mesh_test.cpp
+    support/allocations.cpp
     support/oracle.cpp
     support/soups.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")

@@ -35,14 +35,17 @@ class Coal {
   }
 
   double answer(Query query, const coal::Transform3s& pose, double margin, TrianglePairs*) {
-    // Coal has two ways to test a margin. Each gets the volume that suits it, and the faster counts.
+    // Coal has two ways to test a margin. Each gets the volume that suits it, and the faster
+    // counts.
     if (query == Query::distance || (query == Query::within && std::is_same_v<Volume, coal::RSS>)) {
       coal::DistanceResult nearest(query == Query::within ? margin : max_coordinate);
       (*measure_)(origin_, pose, distance_, nearest);
-      return query == Query::distance ? nearest.min_distance : (nearest.min_distance < margin ? 1 : 0);
+      return query == Query::distance ? nearest.min_distance
+                                      : (nearest.min_distance < margin ? 1 : 0);
     }
     collision_.num_max_contacts = query == Query::pairs ? max_triangles : 1;
-    collision_.security_margin = collision_.distance_upper_bound = query == Query::within ? margin : 0;
+    collision_.security_margin = collision_.distance_upper_bound =
+        query == Query::within ? margin : 0;
     contacts_.clear();
     return static_cast<double>((*collide_)(origin_, pose, collision_, contacts_));
   }
@@ -78,6 +81,7 @@ class Coal {
 
 int main(int argc, char** argv) {
   using abut::bench::Coal;
+  using abut::bench::serve;
   const std::string_view volume = argc > 1 ? argv[1] : "";
   if (volume == "OBB") return serve(Coal<coal::OBB>());
   if (volume == "RSS") return serve(Coal<coal::RSS>());

@@ -28,7 +28,8 @@ class Fcl {
     return result;
   }
 
-  double answer(Query query, const fcl::Transform3d& pose, double margin, TrianglePairs* witnesses) {
+  double answer(Query query, const fcl::Transform3d& pose, double margin,
+                TrianglePairs* witnesses) {
     if (query == Query::collide || query == Query::pairs) {
       const fcl::CollisionRequestd request(query == Query::collide ? 1 : max_triangles);
       contacts_.clear();
@@ -43,9 +44,11 @@ class Fcl {
     } else {
       // FCL has no margin, but a search that starts from one prunes all that is further.
       fcl::DistanceResultd nearest(query == Query::within ? margin : max_coordinate);
-      fcl::detail::BVHDistance<Volume>(a_.get(), origin_, b_.get(), pose, {}, nearest);
+      fcl::detail::BVHDistance<Volume>(a_.get(), origin_, b_.get(), pose, fcl::DistanceRequestd(),
+                                       nearest);
       if (witnesses != nullptr && nearest.b1 >= 0) note(*witnesses, nearest);
-      return query == Query::distance ? nearest.min_distance : (nearest.min_distance < margin ? 1 : 0);
+      return query == Query::distance ? nearest.min_distance
+                                      : (nearest.min_distance < margin ? 1 : 0);
     }
   }
 
@@ -54,7 +57,8 @@ class Fcl {
 
   template <class Result>
   static void note(TrianglePairs& witnesses, const Result& result) {
-    witnesses.push_back({static_cast<std::uint32_t>(result.b1), static_cast<std::uint32_t>(result.b2)});
+    witnesses.push_back(
+        {static_cast<std::uint32_t>(result.b1), static_cast<std::uint32_t>(result.b2)});
   }
 
   static std::unique_ptr<Model> model_of(const MeshData& data) {
@@ -81,6 +85,7 @@ class Fcl {
 
 int main(int argc, char** argv) {
   using abut::bench::Fcl;
+  using abut::bench::serve;
   const std::string_view volume = argc > 1 ? argv[1] : "";
   if (volume == "OBB") return serve(Fcl<fcl::OBBd>());
   if (volume == "RSS") return serve(Fcl<fcl::RSSd>());

@@ -43,12 +43,11 @@ struct AlignedVolume {
       : centre((box.lo + box.hi) / 2), half((box.hi - box.lo) / 2) {}
   double size() const { return dot(half, half); }
   bool meets(const AlignedVolume& other, const Placed& placed) const {
-    const auto fits = [](Vec3 step, Vec3 room) {
-      return detail::holds({-room, room}, step);
-    };
+    const auto fits = [](Vec3 step, Vec3 room) { return detail::holds({-room, room}, step); };
     const Vec3 step = placed.apply(other.centre) - centre;
     return fits(step, half + placed.spread * other.half) &&
-           fits(transposed_times(placed.rotation, step), other.half + transposed_times(placed.spread, half));
+           fits(transposed_times(placed.rotation, step),
+                other.half + transposed_times(placed.spread, half));
   }
 
   Vec3 centre, half;
@@ -62,7 +61,8 @@ inline bool triangles_cross(const detail::Corners& a, const detail::Corners& b) 
     return lo_a > hi_b || lo_b > hi_a;
   };
   const auto edge = [](const detail::Corners& t, int i) { return t[detail::next(i)] - t[i]; };
-  if (separates(cross(edge(a, 0), edge(a, 1))) || separates(cross(edge(b, 0), edge(b, 1)))) return false;
+  if (separates(cross(edge(a, 0), edge(a, 1))) || separates(cross(edge(b, 0), edge(b, 1))))
+    return false;
   for (int i = 0; i < 9; ++i) {
     if (separates(cross(edge(a, i / 3), edge(b, i % 3)))) return false;
   }
@@ -88,12 +88,15 @@ class ClassicTree {
     if (a.second == 0 && b.second == 0) {
       ++counters.primitive_tests;
       const auto& [p, q, r] = other.triangles_[b.triangle];
-      return triangles_cross(triangles_[a.triangle], {placed.apply(p), placed.apply(q), placed.apply(r)});
+      return triangles_cross(triangles_[a.triangle],
+                             {placed.apply(p), placed.apply(q), placed.apply(r)});
     }
     if (b.second == 0 || (a.second != 0 && a.volume.size() > b.volume.size())) {
-      return crossings(other, placed, counters, i + 1, j) + crossings(other, placed, counters, a.second, j);
+      return crossings(other, placed, counters, i + 1, j) +
+             crossings(other, placed, counters, a.second, j);
     }
-    return crossings(other, placed, counters, i, j + 1) + crossings(other, placed, counters, i, b.second);
+    return crossings(other, placed, counters, i, j + 1) +
+           crossings(other, placed, counters, i, b.second);
   }
 
  private:
@@ -106,14 +109,15 @@ class ClassicTree {
     const std::span<detail::Corners> run = std::span(triangles_).subspan(first, count);
     std::vector<Vec3> points;
     for (const detail::Corners& t : run) points.insert(points.end(), t.begin(), t.end());
-    const Aabb box = std::accumulate(points.begin(), points.end(), detail::empty_box, detail::including);
+    const Aabb box =
+        std::accumulate(points.begin(), points.end(), detail::empty_box, detail::including);
     const std::size_t index = nodes_.size();
     nodes_.push_back({Volume(points, box), first, 0});
     if (count == 1) return;
     const int axis = detail::longest_axis(box.hi - box.lo);
-    std::ranges::nth_element(run, run.begin() + std::ssize(run) / 2, {}, [axis](const detail::Corners& t) {
-      return detail::component(t[0] + t[1] + t[2], axis);
-    });
+    std::ranges::nth_element(
+        run, run.begin() + std::ssize(run) / 2, {},
+        [axis](const detail::Corners& t) { return detail::component(t[0] + t[1] + t[2], axis); });
     grow(first, count / 2);
     nodes_[index].second = nodes_.size();
     grow(first + count / 2, count - count / 2);

@@ -39,7 +39,8 @@ int serve(Contender contender) try {
   while (driver.has_more()) {
     const auto request = driver.receive<Request>();
     if (request == Request::take_meshes) {
-      for (MeshData& data : meshes) data = {driver.receive_all<Vec3>(), driver.receive_all<Triangle>()};
+      for (MeshData& data : meshes)
+        data = {driver.receive_all<Vec3>(), driver.receive_all<Triangle>()};
     } else if (request == Request::time_build) {
       driver.send(time_round([&] { contender.build(meshes[0], meshes[1]); }));
       driver.send(contender.bytes());

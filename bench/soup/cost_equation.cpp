@@ -35,7 +35,8 @@ Sample sample_classic(const MeshData& outer, const MeshData& inner, const Pose& 
 Sample sample_abut(const MeshData& outer, const MeshData& inner, const Pose& pose) {
   const Shape a = mesh(outer.vertices, outer.triangles), b = mesh(inner.vertices, inner.triangles);
   return take_sample([&](Counters& counters) {
-    return intersection(a, {}, b, pose, {.counters = &counters, .segments = false}).triangle_pairs.size();
+    return intersection(a, {}, b, pose, {.counters = &counters, .segments = false})
+        .triangle_pairs.size();
   });
 }
 

@@ -22,17 +22,20 @@ std::vector<Pose> roll_past(double reach) {
   std::vector<Pose> frames;
   for (int frame = 0; frame < 2000; ++frame) {
     const double angle = frame * std::numbers::pi / 1800;
-    frames.push_back(Pose::from_rpy(Vec3{std::cos(angle / 4), std::sin(angle / 4), 0} * reach, {angle, 0.3, 0}));
+    frames.push_back(
+        Pose::from_rpy(Vec3{std::cos(angle / 4), std::sin(angle / 4), 0} * reach, {angle, 0.3, 0}));
   }
   return frames;
 }
 
 void time_warm_starts(const Shape& ball, Report& report) {
-  Table table{"Warm starts", {"query", "frames in contact, %", "cold, µs", "with a Cache, µs", "gain"}};
+  Table table{"Warm starts",
+              {"query", "frames in contact, %", "cold, µs", "with a Cache, µs", "gain"}};
   for (const double reach : {2.15, 2.05}) {
     const std::vector<Pose> frames = roll_past(reach);
     const auto count = static_cast<double>(frames.size());
-    const auto hits = std::ranges::count(collide_batch(ball, std::array{Pose()}, ball, frames), true);
+    const auto hits =
+        std::ranges::count(collide_batch(ball, std::array{Pose()}, ball, frames), true);
     const auto add = [&](const char* name, auto query) {
       const auto time = [&](Cache* cache) {
         return 1e6 / count * least_time([&] {
@@ -41,7 +44,8 @@ void time_warm_starts(const Shape& ball, Report& report) {
       };
       Cache cache;
       const double cold = time(nullptr), warm = time(&cache);
-      table.rows.push_back({name, 100 * static_cast<double>(hits) / count, cold, warm, cold / warm});
+      table.rows.push_back(
+          {name, 100 * static_cast<double>(hits) / count, cold, warm, cold / warm});
     };
     add("collide", [&](const Pose& p, Cache* c) { collide(ball, {}, ball, p, {.cache = c}); });
     add("within", [&](const Pose& p, Cache* c) { within(ball, {}, ball, p, 0.01, {.cache = c}); });
@@ -81,8 +85,10 @@ void time_other_queries(const MeshData& data, const Shape& ball, Report& report)
   });
   const Pose crossing = roll_past(1)[700];
   const std::size_t pairs = intersection(ball, {}, ball, crossing).triangle_pairs.size();
-  add("intersection, a pair", pairs, [&] { intersection(ball, {}, ball, crossing, {.segments = false}); });
-  add("intersection, a pair with its segment", pairs, [&] { intersection(ball, {}, ball, crossing); });
+  add("intersection, a pair", pairs,
+      [&] { intersection(ball, {}, ball, crossing, {.segments = false}); });
+  add("intersection, a pair with its segment", pairs,
+      [&] { intersection(ball, {}, ball, crossing); });
   add("self_intersection, a triangle", data.triangles.size(), [&] { self_intersection(ball); });
   report.add(table);
 }

@@ -13,7 +13,8 @@ void write_ring(const std::filesystem::path& file, int around, int across) {
     const double u = 2 * std::numbers::pi * (i % around) / around;
     const double v = 2 * std::numbers::pi * (j % across) / across;
     const double tube = 30 + std::sin(40 * u) * std::sin(12 * v), radius = 100 + tube * std::cos(v);
-    return std::array{static_cast<float>(radius * std::cos(u)), static_cast<float>(radius * std::sin(u)),
+    return std::array{static_cast<float>(radius * std::cos(u)),
+                      static_cast<float>(radius * std::sin(u)),
                       static_cast<float>(tube * std::sin(v))};
   };
   std::ofstream out(file, std::ios::binary);
@@ -25,7 +26,8 @@ void write_ring(const std::filesystem::path& file, int around, int across) {
   for (int i = 0; i < around; ++i) {
     for (int j = 0; j < across; ++j) {
       for (const int side : {0, 1}) {
-        write(std::array{std::array<float, 3>{}, point(i, j), point(i + 1, j + side), point(i + 1 - side, j + 1)});
+        write(std::array{std::array<float, 3>{}, point(i, j), point(i + 1, j + side),
+                         point(i + 1 - side, j + 1)});
         write(std::uint16_t{0});
       }
     }
@@ -58,7 +60,8 @@ void time_large_files(const std::filesystem::path& programs, Report& report) {
       least = {std::min(least.seconds, cost.seconds), std::max(least.peak_bytes, cost.peak_bytes)};
     }
     if (first == 0) first = least.seconds;
-    table.rows.push_back({2.0 * around * across, least.seconds, least.seconds / first, least.peak_bytes / 1e6});
+    table.rows.push_back(
+        {2.0 * around * across, least.seconds, least.seconds / first, least.peak_bytes / 1e6});
   }
   std::filesystem::remove(file);
   report.add(table);

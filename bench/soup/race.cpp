@@ -134,7 +134,8 @@ Cell if_finite(double value) { return std::isfinite(value) ? Cell(value) : Cell(
 void tabulate(const std::vector<std::pair<std::string, Results>>& families, Report& report) {
   Table times{"Triangle soups",
               {"family", "query", "abut, µs", "FCL, µs", "Coal, µs", "best peer / abut"}};
-  Table means{"Triangle soups: best peer / abut, without mates", {"query", "geometric mean", "worst"}};
+  Table means{"Triangle soups: best peer / abut, without mates",
+              {"query", "geometric mean", "worst"}};
   for (std::size_t row = 0; row <= build_row; ++row) {
     const std::string query = row == build_row ? "build, a triangle" : query_names[row];
     std::vector<double> ratios;
@@ -142,7 +143,8 @@ void tabulate(const std::vector<std::pair<std::string, Results>>& families, Repo
       if (results.times[row].empty()) continue;
       std::vector<Cell> cells{name, query};
       for (std::size_t i = 0; i < libraries.size(); ++i) {
-        cells.push_back(if_finite(mean_of(results.times[row], [i](Times t) { return t[i] * 1e6; })));
+        cells.push_back(
+            if_finite(mean_of(results.times[row], [i](Times t) { return t[i] * 1e6; })));
       }
       const double ratio =
           mean_of(results.times[row], [](Times t) { return std::min(t[1], t[2]) / t[0]; });
@@ -150,7 +152,8 @@ void tabulate(const std::vector<std::pair<std::string, Results>>& families, Repo
       times.rows.push_back(cells);
       if (name != "mates" && std::isfinite(ratio)) ratios.push_back(ratio);
     }
-    if (!ratios.empty()) means.rows.push_back({query, geometric_mean(ratios), std::ranges::min(ratios)});
+    if (!ratios.empty())
+      means.rows.push_back({query, geometric_mean(ratios), std::ranges::min(ratios)});
   }
   Table checks{"Triangle soups: memory and answers",
                {"family", "bytes a triangle", "answers", "FCL proved wrong", "Coal differs"}};
@@ -174,7 +177,8 @@ void race_on_soups(const std::vector<std::string>& families, const std::filesyst
       fmt::print(stderr, "{} is skipped: it was not built\n", libraries[library]);
       continue;
     }
-    for (const char* volume : {"OBB", "RSS", "OBBRSS"}) entrants.emplace_back(program, library, volume);
+    for (const char* volume : {"OBB", "RSS", "OBBRSS"})
+      entrants.emplace_back(program, library, volume);
   }
   std::vector<std::pair<std::string, Results>> all;
   for (const std::string& name : families) {

@@ -24,14 +24,17 @@ mpq_class squared_gap(const Match& match, const Trial& trial, std::array<std::ui
 }  // namespace
 
 bool values_agree(const Match& match, Query query, const Answer& ours, const Answer& theirs) {
-  return std::abs(ours.value - theirs.value) <= (query == Query::distance ? allowed_error(match) : 0);
+  return std::abs(ours.value - theirs.value) <=
+         (query == Query::distance ? allowed_error(match) : 0);
 }
 
-Ruling rule(const Match& match, Query query, const Trial& trial, const Answer& ours, Answer theirs) {
+Ruling rule(const Match& match, Query query, const Trial& trial, const Answer& ours,
+            Answer theirs) {
   if (query == Query::pairs) {
     std::ranges::sort(theirs.witnesses);
     TrianglePairs disputed;
-    std::ranges::set_symmetric_difference(ours.witnesses, theirs.witnesses, std::back_inserter(disputed));
+    std::ranges::set_symmetric_difference(ours.witnesses, theirs.witnesses,
+                                          std::back_inserter(disputed));
     for (const auto pair : disputed) {
       const bool listed = std::ranges::binary_search(ours.witnesses, pair);
       if (listed != (squared_gap(match, trial, pair) == 0)) return Ruling::abut_wrong;

@@ -50,14 +50,17 @@ Match approaches(MeshData first, MeshData second) {
     const Vec3 way = random.direction();
     double out = 1.1;
     for (std::size_t k = 0; k < gaps.size(); ++k) {
-      const auto too_near = [&](double t) { return within(a, {}, b, Pose(way * t, turn), gaps[k]); };
+      const auto too_near = [&](double t) {
+        return within(a, {}, b, Pose(way * t, turn), gaps[k]);
+      };
       while (!too_near(out - stride)) out -= stride;
       double in = out - stride;
       for (int halving = 0; halving < 30; ++halving) {
         const double middle = (in + out) / 2;
         (too_near(middle) ? in : out) = middle;
       }
-      apart[k].push_back({Pose(way * out, turn), (i % 2 == 0 ? 0.9 : 1.1) * std::max(gaps[k], 1e-3)});
+      apart[k].push_back(
+          {Pose(way * out, turn), (i % 2 == 0 ? 0.9 : 1.1) * std::max(gaps[k], 1e-3)});
     }
     overlapping.push_back({Pose(way * (out - overlap), turn)});
   }
@@ -81,7 +84,8 @@ Match shells(double gap) {
 Match mates(const MeshData& room) {
   Random random(3);
   std::vector<Trial> trials(20);
-  for (Trial& trial : trials) trial.pose = Vec3{1.0 + random.below(500), 1.0 + random.below(500), 0};
+  for (Trial& trial : trials)
+    trial.pose = Vec3{1.0 + random.below(500), 1.0 + random.below(500), 0};
   return {room, room, {{Query::collide, trials}, {Query::pairs, trials}}};
 }
 

@@ -6,6 +6,7 @@
 
 #include "abut/query.hpp"
 #include "math/vector.hpp"
+#include "support/checks.hpp"
 #include "support/oracle.hpp"
 #include "support/soups.hpp"
 
@@ -79,12 +80,6 @@ void check_distance(const Encounter& e, const Truth& truth, const Distance& d) {
   }
 }
 
-bool same(const Distance& x, const Distance& y) {
-  return x.distance == y.distance && x.lower == y.lower && x.upper == y.upper &&
-         x.point_a == y.point_a && x.point_b == y.point_b && x.feature_a == y.feature_a &&
-         x.feature_b == y.feature_b;
-}
-
 // Both ends are on both triangles.
 void check_segments(const Encounter& e, const Truth& truth, const Intersection& found) {
   ASSERT_EQ(found.segments.size(), found.triangle_pairs.size());
@@ -111,7 +106,7 @@ void check_encounter(const Encounter& e) {
     EXPECT_EQ(collide(b, e.pose_b, a, e.pose_a), truth.squared == 0);
     EXPECT_EQ(intersection(a, e.pose_a, b, e.pose_b, {.segments = false}).triangle_pairs,
               truth.pairs);
-    EXPECT_TRUE(same(distance(a, e.pose_a, b, e.pose_b), first));
+    EXPECT_TRUE(identical(distance(a, e.pose_a, b, e.pose_b), first));
     for (const double margin : {near, std::nextafter(near, 1e300), near * (1 - 1e-9), near / 2,
                                 near * 1.00001, near + e.size}) {
       EXPECT_EQ(within(b, e.pose_b, a, e.pose_a, margin), truth.squared <= square(margin))

@@ -18,8 +18,12 @@ class Random {
   double real(double lo, double hi) {
     return lo + (hi - lo) * static_cast<double>(engine_() >> 11) * 0x1p-53;
   }
-  Vec3 point(double reach) { return {real(-reach, reach), real(-reach, reach), real(-reach, reach)}; }
-  Vec3 lattice_point(int count) { return {1.0 * below(count), 1.0 * below(count), 1.0 * below(count)}; }
+  Vec3 point(double reach) {
+    return {real(-reach, reach), real(-reach, reach), real(-reach, reach)};
+  }
+  Vec3 lattice_point(int count) {
+    return {1.0 * below(count), 1.0 * below(count), 1.0 * below(count)};
+  }
 
   /// Uniform on the sphere.
   Vec3 direction() {
