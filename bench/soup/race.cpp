@@ -19,9 +19,11 @@ struct Entrant {
   Entrant(const std::filesystem::path& program, std::size_t index, const std::string& name)
       : library(index), volume(name), process(program, name) {}
 
+  // Neither peer measures distance with OBB, and FCL collides RSS by rebuilding the tree.
   bool answers(Query query) const {
-    return volume != "OBB" || query == Query::collide || query == Query::pairs ||
-           (query == Query::within && library == 2);
+    const bool overlap = query == Query::collide || query == Query::pairs;
+    if (volume == "OBB") return overlap || (query == Query::within && library == 2);
+    return volume != "RSS" || !overlap;
   }
 
   std::vector<Answer> answers_to(const Series& series) {
