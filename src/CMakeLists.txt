@@ -23,6 +23,7 @@ abut_library(abut
   shape/mesh.cpp
   shape/shape.cpp
   shape/topology.cpp
+  shape/weld.cpp
   simd/gap_rows.cpp
   simd/near_walk.cpp
   simd/overlap_walk.cpp

@@ -5,6 +5,7 @@
 #include "abut/error.hpp"
 #include "math/require.hpp"
 #include "shape/topology.hpp"
+#include "shape/weld.hpp"
 
 namespace abut::detail {
 namespace {
@@ -66,6 +67,8 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const Me
       bounds_(box_of_corners(vertices_, triangles_, [](Vec3 v) { return v; })),
       count_(static_cast<double>(triangles_.size())),
       threads_(options.threads) {
+  // Triangles that each bring their own corners would hold more memory in them than in the tree.
+  if (vertices_.size() > 3 * triangles_.size() / 2) compact(vertices_, triangles_);
   vertices_.shrink_to_fit();
   triangles_.shrink_to_fit();
   std::vector<Shell> shells;

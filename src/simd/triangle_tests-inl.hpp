@@ -45,6 +45,27 @@ HWY_INLINE unsigned not_side_by_side(const Triple<V>& a, const Triple<V>& b, V p
   return at_most(gap, tiny<V>());
 }
 
+/// Bounds for a probe `a` and a leaf's triangle `b`, whose first corners are `step` apart.
+template <class V>
+struct DeterminantErrors {
+  HWY_INLINE DeterminantErrors(const Triple<V>& edge_a, const Triple<V>& edge_b,
+                               const Point<V>& step, V padding) {
+    const auto longest = [padding](const Triple<V>& e) HWY_ATTR {
+      return hn::Sqrt(max3(dot(e[0], e[0]), dot(e[1], e[1]), dot(e[2], e[2]))) + padding;
+    };
+    const V a = longest(edge_a), b = longest(edge_b);
+    const V reach = (hn::Sqrt(dot(step, step)) + a + b) * padding;
+    const V from_a = reach * constant<V>(21.0 / 64), from_b = reach * constant<V>(4.5 / 64);
+    const V from_step = padding * constant<V>(18.0 / 64);
+    side_a = b * mul_add(from_step, b, from_b + from_b);
+    side_b = a * mul_add(from_step, a, from_a + from_a);
+    twist = mul_add(b, mul_add(from_step, a, from_a), a * from_b);
+  }
+
+  V side_a, side_b;  ///< For that triangle's corners against the other's plane.
+  V twist;
+};
+
 /// Triangles meet only if an edge of one meets the other. An edge misses if its ends are on one
 /// side of the plane, or if it passes the other's edges with mixed twists. A sign counts only when
 /// it exceeds its error bound, so flat and degenerate pairs come out as neither.
@@ -52,10 +73,7 @@ template <class V>
 HWY_INLINE Verdict test_triangles(const Triple<V>& a, const Triple<V>& b, V padding,
                                   unsigned live) {
   const Triple<V> edge_a = edges_of(a), edge_b = edges_of(b);
-  const V size_a = sum_norm(edge_a[0]) + sum_norm(edge_a[1]) + padding;
-  const V size_b = sum_norm(edge_b[0]) + sum_norm(edge_b[1]) + padding;
-  const V error = (sum_norm(b[0] - a[0]) + size_a + size_b) * padding * constant<V>(0.5);
-  const V error_a = error * size_b, error_b = error * size_a, twist_error = error_a + error_b;
+  const DeterminantErrors<V> error(edge_a, edge_b, b[0] - a[0], padding);
 
   const Point<V> normal_a = cross(edge_a[0], edge_a[1]), normal_b = cross(edge_b[0], edge_b[1]);
   Point<V> side_a, side_b;
@@ -63,8 +81,8 @@ HWY_INLINE Verdict test_triangles(const Triple<V>& a, const Triple<V>& b, V padd
     side_a[i] = dot(normal_b, a[i] - b[0]);
     side_b[i] = dot(normal_a, b[i] - a[0]);
   }
-  live &= at_most(one_sided(side_a[0], side_a[1], side_a[2]), error_a) &
-          at_most(one_sided(side_b[0], side_b[1], side_b[2]), error_b);
+  live &= at_most(one_sided(side_a[0], side_a[1], side_a[2]), error.side_a) &
+          at_most(one_sided(side_b[0], side_b[1], side_b[2]), error.side_b);
   if (live == 0) return {};
 
   Triple<V> twist;
@@ -78,12 +96,12 @@ HWY_INLINE Verdict test_triangles(const Triple<V>& a, const Triple<V>& b, V padd
   const auto weigh = [&](V start, V end, V side_error, V x, V y, V z) HWY_ATTR {
     const V same_side = hn::Max(hn::Min(start, end), hn::Neg(hn::Max(start, end)));
     const V same_twist = one_sided(x, y, z);
-    pierces = hn::Max(pierces, hn::Min(hn::Neg(same_side) - side_error, same_twist - twist_error));
-    misses = hn::Min(misses, hn::Max(same_side - side_error, hn::Neg(same_twist) - twist_error));
+    pierces = hn::Max(pierces, hn::Min(hn::Neg(same_side) - side_error, same_twist - error.twist));
+    misses = hn::Min(misses, hn::Max(same_side - side_error, hn::Neg(same_twist) - error.twist));
   };
   ABUT_UNROLL for (int i = 0; i < 3; ++i) {
-    weigh(side_a[i], side_a[next(i)], error_a, twist[i][0], twist[i][1], twist[i][2]);
-    weigh(side_b[i], side_b[next(i)], error_b, twist[0][i], twist[1][i], twist[2][i]);
+    weigh(side_a[i], side_a[next(i)], error.side_a, twist[i][0], twist[i][1], twist[i][2]);
+    weigh(side_b[i], side_b[next(i)], error.side_b, twist[0][i], twist[1][i], twist[2][i]);
   }
   const V zero = constant<V>(0);
   const unsigned sure = live & ~at_most(pierces, zero);

@@ -24,7 +24,7 @@ struct Relation {
   /// How far apart a test in T may find two things that touch. See simd/padding.md.
   template <class T>
   double padding() const {
-    return 64 * tree_roundoff<T> * span + 2 * offset_error;
+    return 64 * tree_roundoff<T> * span + 4 * offset_error;
   }
 
   Mat3 rotation;

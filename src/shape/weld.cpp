@@ -1,0 +1,53 @@
+#include "shape/weld.hpp"
+
+#include <bit>
+
+namespace abut::detail {
+namespace {
+
+using Index = std::uint32_t;
+constexpr Index none = ~Index{0};
+
+std::uint64_t hash_of(Vec3 point) {
+  std::uint64_t hash = 0;
+  for (const double value : {point.x, point.y, point.z}) {
+    hash = (hash ^ std::bit_cast<std::uint64_t>(value + 0.0)) * 0x9e3779b97f4a7c15;  // -0 is 0.
+    hash ^= hash >> 32;
+  }
+  return hash * 0xd6e8feb86659fd93 >> 32;
+}
+
+}  // namespace
+
+std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
+  std::vector<Index> table(std::bit_ceil(2 * vertices.size() + 1), none), first(vertices.size());
+  const std::size_t mask = table.size() - 1;
+  for (Index i = 0; i < vertices.size(); ++i) {
+    std::size_t slot = hash_of(vertices[i]) & mask;
+    while (table[slot] != none && vertices[table[slot]] != vertices[i]) slot = (slot + 1) & mask;
+    if (table[slot] == none) table[slot] = i;
+    first[i] = table[slot];
+  }
+  std::vector<Triangle> result;
+  result.reserve(triangles.size());
+  for (const Triangle& t : triangles) result.push_back({first[t[0]], first[t[1]], first[t[2]]});
+  return result;
+}
+
+void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles) {
+  triangles = welded(vertices, triangles);
+  std::vector<Index> renamed(vertices.size(), none);
+  std::vector<Vec3> used;
+  for (Triangle& triangle : triangles) {
+    for (Index& corner : triangle) {
+      if (renamed[corner] == none) {
+        renamed[corner] = static_cast<Index>(used.size());
+        used.push_back(vertices[corner]);
+      }
+      corner = renamed[corner];
+    }
+  }
+  vertices = std::move(used);
+}
+
+}  // namespace abut::detail

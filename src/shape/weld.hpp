@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "abut/shape.hpp"
+
+namespace abut::detail {
+
+/// The triangles, with each corner renamed to the first vertex at exactly its position.
+std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
+
+/// Welds the triangles, and drops the vertices that they then leave unused.
+void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles);
+
+}  // namespace abut::detail
