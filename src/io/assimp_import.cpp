@@ -127,6 +127,14 @@ Model import_with_assimp(const CheckedScene& scene, const Place& file, Warnings&
     constexpr std::size_t longest = 160;
     file.fail("Assimp cannot read it: " + shortened(trimmed(importer.GetErrorString()), longest));
   }
+  std::uint64_t faces = 0;
+  for (const aiMesh* mesh : std::span(imported->mMeshes, imported->mNumMeshes)) {
+    faces += mesh->mNumFaces;
+  }
+  if (scene.faces && faces != *scene.faces) {
+    file.fail(
+        fmt::format("only {} of its {} faces have their indices in range", faces, *scene.faces));
+  }
   return Converter(*imported, scene, file, warnings).convert();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,8 @@ struct CheckedScene {
   /// The names of the nodes that have geometry, counting instances. In `bytes`, each is called by
   /// its index here, since Assimp alters names and makes up missing ones.
   std::vector<std::string> names{};
+  /// The faces of all the meshes, if some indices could not be checked. Assimp drops bad faces.
+  std::optional<std::uint64_t> faces{};
 };
 
 /// A part for each node that has faces, with corners welded by position.

@@ -29,7 +29,7 @@ class ByteCursor {
   /// A little-endian number.
   template <class Number>
   Number take() {
-    return load_number<Number>(take(sizeof(Number)).data());
+    return load_number<Number>(take(sizeof(Number)));
   }
 
  private:

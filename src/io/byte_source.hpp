@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <iosfwd>
 #include <memory>
@@ -80,11 +79,11 @@ class ByteSource {
   std::string undecoded_;
 };
 
-/// The number stored at `bytes`, which need not be aligned.
+/// The number stored at the start of `bytes`, which must be long enough.
 template <class Number>
-Number load_number(const char* bytes, std::endian order = std::endian::little) {
+Number load_number(std::string_view bytes, std::endian order = std::endian::little) {
   std::array<char, sizeof(Number)> copy{};
-  std::memcpy(copy.data(), bytes, copy.size());
+  std::copy_n(bytes.begin(), copy.size(), copy.begin());
   if (order != std::endian::native) std::reverse(copy.begin(), copy.end());
   return std::bit_cast<Number>(copy);
 }

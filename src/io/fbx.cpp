@@ -50,7 +50,9 @@ std::string name_of(const FbxRecord& model) {
 // Writes a text FBX with the scene's models, as a tree, and the faces of their meshes.
 class FbxCheck {
  public:
-  FbxCheck(const FbxRecord& root, Warnings& warnings) : warnings_(warnings) {
+  FbxCheck(const FbxRecord& root, std::size_t file_bytes, Warnings& warnings)
+      : warnings_(warnings),
+        most_bytes_(std::min(max_scene_bytes, free_growth_bytes + max_growth * file_bytes)) {
     constexpr std::int64_t oldest_version = 7100;
     const FbxRecord& version = root.child("FBXHeaderExtension").child("FBXVersion");
     if (version.name.empty()) root.place.fail("has no FBX header");
@@ -122,6 +124,8 @@ class FbxCheck {
     const FbxRecord &points = geometry.child("Vertices"),
                     &faces = geometry.child("PolygonVertexIndex");
     const std::vector<double> coordinates = points.array(), corners = faces.array();
+    unpacked_bytes_ += coordinates.size() * sizeof(double) + corners.size() * sizeof(std::int32_t);
+    require_at_most(unpacked_bytes_, most_bytes_, "bytes of unpacked arrays", geometry.place);
     if (corners.empty()) return 0;
     if (coordinates.size() % 3 != 0) points.place.fail("the coordinates do not make whole points");
     if (!(corners.back() < 0)) faces.place.fail("the last polygon is not complete");
@@ -196,6 +200,7 @@ class FbxCheck {
   }
 
   Warnings& warnings_;
+  std::size_t most_bytes_, unpacked_bytes_ = 0;
   std::map<std::int64_t, const FbxRecord*> objects_;
   std::map<std::int64_t, std::vector<std::int64_t>> links_;  // From a parent to what it holds.
   Properties defaults_;
@@ -234,7 +239,7 @@ Model read_fbx(ByteSource& source, Warnings& warnings) {
   {
     const std::string bytes = decoded(source.read_rest(max_scene_bytes));
     const FbxRecord root = parse_fbx(bytes, source.name());
-    scene = FbxCheck(root, warnings).run();
+    scene = FbxCheck(root, bytes.size(), warnings).run();
     units = choose_units(root, scene);
   }
   Model model = import_with_assimp(scene, Place{source.name()}, warnings);

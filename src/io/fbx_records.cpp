@@ -122,9 +122,9 @@ class TextParser {
 
 std::vector<double> binary_array(const FbxValue& value, const Place& place) {
   const std::size_t item_bytes = value.type == 'd' || value.type == 'l' ? 8 : 4;
-  const std::uint64_t size = load_number<std::uint32_t>(value.bytes.data()) * item_bytes;
+  const std::uint64_t size = load_number<std::uint32_t>(value.bytes) * item_bytes;
   const std::string_view packed = value.bytes.substr(12);
-  const std::string data = load_number<std::uint32_t>(&value.bytes[4]) == 0
+  const std::string data = load_number<std::uint32_t>(value.bytes.substr(4)) == 0
                                ? std::string(packed)
                                : inflated(packed, size, Wrapping::zlib, place);
   if (data.size() != size) place.fail("an array does not hold as many numbers as it counts");
@@ -140,14 +140,14 @@ std::vector<double> binary_array(const FbxValue& value, const Place& place) {
 }  // namespace
 
 std::optional<std::int64_t> FbxValue::integer() const {
-  if (type == 'I') return load_number<std::int32_t>(bytes.data());
-  if (type == 'L') return load_number<std::int64_t>(bytes.data());
+  if (type == 'I') return load_number<std::int32_t>(bytes);
+  if (type == 'L') return load_number<std::int64_t>(bytes);
   return type == 'W' ? parse_integer(bytes) : std::nullopt;
 }
 
 std::optional<double> FbxValue::number() const {
-  if (type == 'D') return load_number<double>(bytes.data());
-  if (type == 'F') return load_number<float>(bytes.data());
+  if (type == 'D') return load_number<double>(bytes);
+  if (type == 'F') return load_number<float>(bytes);
   if (type == 'W') return parse_number(bytes);
   if (const std::optional<std::int64_t> whole = integer()) return static_cast<double>(*whole);
   return std::nullopt;

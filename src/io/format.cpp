@@ -73,7 +73,7 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 // A binary STL's header is free text, so only the size proves the format.
 bool has_stl_size(std::string_view head, std::optional<std::uint64_t> size) {
   if (head.size() < stl_header_bytes) return false;
-  const std::uint64_t count = load_number<std::uint32_t>(&head[stl_header_bytes - 4]);
+  const std::uint64_t count = load_number<std::uint32_t>(head.substr(stl_header_bytes - 4));
   return size == stl_header_bytes + count * stl_triangle_bytes;
 }
 

@@ -84,7 +84,8 @@ class GltfCheck {
     return {.bytes = join_glb(output_.dump(), data_.binary()),
             .extension = "glb",
             .root_is_placed = true,
-            .names = std::move(names_)};
+            .names = std::move(names_),
+            .faces = faces_};
   }
 
  private:
@@ -186,10 +187,10 @@ class GltfCheck {
     const GltfField packing = primitive["extensions"][draco];
     const bool packed = static_cast<bool>(packing);
     if (packed) {
-      if (!primitive["indices"]) primitive["indices"].fail("is missing");
       output_["extensionsUsed"][0] = draco;
       Json& extension = copy["extensions"][draco];
-      extension["bufferView"] = data_.view(packing["bufferView"]);
+      const GltfField indices = primitive["indices"].item_of(root_["accessors"]);
+      extension["bufferView"] = data_.draco_view(packing["bufferView"], indices["count"].whole());
       extension["attributes"]["POSITION"] = packing["attributes"]["POSITION"].whole();
     }
     const auto positions =
@@ -202,6 +203,11 @@ class GltfCheck {
         primitive.fail(fmt::format("vertex index {} is out of range: there are {} vertices",
                                    indices.largest, positions.count));
       }
+      if (packed) {
+        // Assimp cuts what it unpacks down to this type, and version 5.2 fails on the 32-bit one.
+        output_["accessors"][indices.index]["componentType"] =
+            positions.count <= 1 << 16 ? gl_uint16 : gl_uint32;
+      }
       copy["indices"] = indices.index;
       corners = indices.count;
     }
@@ -209,6 +215,7 @@ class GltfCheck {
     if (corners < 3 || (mode == triangles_mode && corners % 3 != 0)) {
       primitive.fail(fmt::format("{} corners do not make whole triangles", corners));
     }
+    faces_ += mode == triangles_mode ? corners / 3 : corners - 2;
     return copy;
   }
 
@@ -221,6 +228,7 @@ class GltfCheck {
   std::set<std::string> visited_;
   std::map<std::uint64_t, std::optional<std::size_t>> meshes_;
   std::vector<std::string> names_;
+  std::uint64_t faces_ = 0;
   bool posed_ = false;
 };
 

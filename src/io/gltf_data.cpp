@@ -10,8 +10,6 @@
 namespace abut::detail {
 namespace {
 
-// glTF names its types by their OpenGL constants.
-constexpr std::uint64_t gl_uint8 = 5121, gl_uint16 = 5123, gl_uint32 = 5125, gl_float = 5126;
 constexpr std::size_t position_bytes = 3 * sizeof(float);
 
 std::size_t index_bytes(const GltfField& type) {
@@ -22,7 +20,7 @@ std::size_t index_bytes(const GltfField& type) {
 }
 
 std::uint64_t index_at(std::string_view data, std::uint64_t i, std::size_t bytes) {
-  const char* const at = &data[i * bytes];
+  const std::string_view at = data.substr(i * bytes);
   if (bytes == 1) return load_number<std::uint8_t>(at);
   return bytes == 2 ? load_number<std::uint16_t>(at) : load_number<std::uint32_t>(at);
 }
@@ -36,6 +34,31 @@ std::size_t item_bytes_of(const GltfField& accessor, GltfData::Use use) {
     accessor.fail("positions must be three floats each; export without quantization");
   }
   return position_bytes;
+}
+
+// The header is "DRACO", the version, the kind of geometry, the method and 16 bits of flags. The
+// sequential method goes on with the number of faces. Edgebreaker puts a byte and the number of
+// vertices first. Numbers take 7 bits a byte, and a high bit means that more follow.
+std::optional<std::uint64_t> draco_triangles(std::string_view bytes) {
+  constexpr std::size_t header_bytes = 11, method_at = 8, most_number_bytes = 5;
+  if (bytes.size() <= header_bytes || !bytes.starts_with("DRACO\2\2\1") ||
+      load_number<std::uint16_t>(bytes.substr(method_at + 1)) != 0) {
+    return std::nullopt;
+  }
+  const bool edgebreaker = bytes[method_at] == 1;
+  bytes.remove_prefix(header_bytes + (edgebreaker ? 1 : 0));
+  const auto take_number = [&]() -> std::optional<std::uint64_t> {
+    std::uint64_t number = 0;
+    for (std::size_t i = 0; i < most_number_bytes && !bytes.empty(); ++i) {
+      const auto byte = static_cast<std::uint8_t>(bytes[0]);
+      bytes.remove_prefix(1);
+      number |= std::uint64_t{byte & 0x7FU} << (7 * i);
+      if (byte < 0x80) return number;
+    }
+    return std::nullopt;
+  };
+  if (edgebreaker && !take_number()) return std::nullopt;
+  return take_number();
 }
 
 }  // namespace
@@ -151,9 +174,14 @@ std::size_t GltfData::add_view(std::string_view bytes) {
   return views.size() - 1;
 }
 
-std::size_t GltfData::view(const GltfField& reference) {
+std::size_t GltfData::draco_view(const GltfField& reference, std::uint64_t corners) {
   const std::string_view bytes = view_bytes(reference);
-  if (!bytes.starts_with("DRACO")) reference.fail("does not hold Draco data");
+  const std::optional<std::uint64_t> triangles = draco_triangles(bytes);
+  if (!triangles) reference.fail("does not hold a Draco 2.2 mesh without metadata");
+  if (3 * *triangles != corners) {
+    reference.fail(
+        fmt::format("holds {} triangles, but there are {} indices", *triangles, corners));
+  }
   charge(bytes.size(), reference);
   return add_view(bytes);
 }

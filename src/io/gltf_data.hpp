@@ -10,6 +10,9 @@
 
 namespace abut::detail {
 
+/// glTF names its types by their OpenGL constants.
+inline constexpr std::uint64_t gl_uint8 = 5121, gl_uint16 = 5123, gl_uint32 = 5125, gl_float = 5126;
+
 /// Checks the accessors and buffers that a glTF's meshes use, and copies their data into one
 /// buffer of a new document. There, every accessor is dense and has a view of its own.
 class GltfData {
@@ -27,8 +30,9 @@ class GltfData {
   /// The accessor that `reference` names. For a `packed` one, Draco supplies the data.
   Accessor accessor(const GltfField& reference, Use use, bool packed);
 
-  /// Copies the buffer view that `reference` names, and returns its new index.
-  std::size_t view(const GltfField& reference);
+  /// Copies the view that `reference` names, and returns its new index. It must hold a Draco mesh
+  /// with this many corners.
+  std::size_t draco_view(const GltfField& reference, std::uint64_t corners);
 
   const std::string& binary() const { return binary_; }
 

@@ -72,7 +72,7 @@ class BinaryValues {
     const std::string_view bytes = source_.peek(type.bytes);
     if (bytes.size() < type.bytes) reject_end();
     source_.skip(type.bytes);
-    return type.load(bytes.data(), order_);
+    return type.load(bytes, order_);
   }
 
   void skip(const PlyType& type, std::uint64_t count) {

@@ -16,7 +16,7 @@ namespace {
 using Role = PlyProperty::Role;
 
 template <class Number>
-constexpr PlyType type_for{sizeof(Number), [](const char* bytes, std::endian order) {
+constexpr PlyType type_for{sizeof(Number), [](std::string_view bytes, std::endian order) {
                              return static_cast<double>(load_number<Number>(bytes, order));
                            }};
 

@@ -13,7 +13,7 @@ namespace abut::detail {
 
 struct PlyType {
   std::size_t bytes = 0;
-  double (*load)(const char*, std::endian) = nullptr;
+  double (*load)(std::string_view, std::endian) = nullptr;
 };
 
 struct PlyProperty {

@@ -25,7 +25,7 @@ constexpr double sliver_share = 1e-6;
 // than the rounding of its coordinates explains.
 constexpr double warp_share = 1e-3;
 
-// Combs, spirals and stars of a million corners stay well under this many tree nodes a corner.
+// Combs, spirals and stars of a million corners stay under this many tree nodes a corner.
 constexpr std::uint64_t most_steps_a_corner = 2000;
 
 // A polygon moved to the origin and scaled by a power of two to about unit size, so that areas

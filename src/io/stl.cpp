@@ -17,12 +17,12 @@ constexpr std::size_t count_offset = 80;
 Corners binary_corners(std::string_view record, Place place) {
   constexpr std::size_t vector_bytes = 3 * sizeof(float);
   Corners corners;
-  const char* at = record.data();
   for (Vec3& corner : corners) {
     // The normal comes first.
-    at += vector_bytes;
+    record.remove_prefix(vector_bytes);
     place.number += vector_bytes;
-    corner = {load_number<float>(at), load_number<float>(at + 4), load_number<float>(at + 8)};
+    corner = {load_number<float>(record), load_number<float>(record.substr(4)),
+              load_number<float>(record.substr(8))};
     if (!in_range(corner)) reject_vertex(corner, place);
   }
   return corners;
@@ -92,9 +92,7 @@ class AsciiStl {
   }
 
   void skip_stray(std::string_view word) {
-    const std::string_view rest = words_.rest();
-    const char* const end = rest.empty() ? word.data() + word.size() : rest.data() + rest.size();
-    const std::string_view line(word.data(), static_cast<std::size_t>(end - word.data()));
+    const std::string line = std::string(trimmed(fmt::format("{} {}", word, words_.rest())));
     const bool names_corner = lower(line).find("vertex") != std::string::npos &&
                               looks_numeric(line.substr(line.find_last_of(" \t") + 1));
     if (names_corner || is_keyword(word, "vertex") || is_keyword(word, "outer") ||
@@ -163,7 +161,7 @@ Model read_binary_stl(ByteSource& source, Warnings& warnings) {
   if (header.size() < stl_header_bytes) {
     at_byte(source.name(), header.size()).fail("cut short within the 84-byte header of an STL");
   }
-  const std::uint64_t count = load_number<std::uint32_t>(&header[count_offset]);
+  const std::uint64_t count = load_number<std::uint32_t>(header.substr(count_offset));
   source.skip(stl_header_bytes);
   const Place count_place = at_byte(source.name(), count_offset);
   const auto reject_count = [&](std::uint64_t held) {

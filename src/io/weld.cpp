@@ -21,8 +21,18 @@ std::uint32_t hash_of(Vec3 point) {
 
 }  // namespace
 
-void Welder::grow() {
-  std::vector<Slot> larger(std::max<std::size_t>(16, 2 * slots_.size()));
+void Welder::reserve(std::size_t triangles) {
+  // A closed surface has about half as many vertices as triangles, and an open one a few more.
+  const std::size_t vertices = triangles / 2 + triangles / 32;
+  mesh_.triangles.reserve(triangles);
+  mesh_.vertices.reserve(vertices);
+  make_room(vertices);
+}
+
+void Welder::make_room(std::size_t vertices) {
+  // At most half full, so that probes are short.
+  if (slots_.size() >= 2 * vertices) return;
+  std::vector<Slot> larger(std::bit_ceil(2 * vertices));
   const std::size_t mask = larger.size() - 1;
   for (const Slot& slot : slots_) {
     if (slot.vertex == vacant) continue;
@@ -47,8 +57,7 @@ std::uint32_t Welder::index_of(Vec3 point, std::uint32_t hash) {
 }
 
 void Welder::flush() {
-  // At most half full, so that probes are short.
-  while (slots_.size() < 2 * (mesh_.vertices.size() + 3 * waiting_.size())) grow();
+  make_room(mesh_.vertices.size() + 3 * waiting_.size());
   std::array<std::array<std::uint32_t, 3>, batch> hashes{};
   for (std::size_t i = 0; i < waiting_.size(); ++i) {
     for (int k = 0; k < 3; ++k) {

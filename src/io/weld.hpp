@@ -13,7 +13,8 @@ namespace abut::detail {
 /// vertex, with -0 taken as 0, and vertices are numbered in order of first use.
 class Welder {
  public:
-  void reserve(std::size_t triangles) { mesh_.triangles.reserve(triangles); }
+  /// Makes room for a surface of this many triangles.
+  void reserve(std::size_t triangles);
 
   /// The corners must be finite.
   void add(const Corners& corners) {
@@ -35,7 +36,7 @@ class Welder {
   };
 
   void flush();
-  void grow();
+  void make_room(std::size_t vertices);
   std::uint32_t index_of(Vec3 point, std::uint32_t hash);
 
   MeshData mesh_;

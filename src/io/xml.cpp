@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "io/encoding.hpp"
@@ -18,7 +19,14 @@ void limit_attributes(std::string_view text, std::string_view name) {
   for (std::size_t i = 0; i + 1 < text.size(); ++i) {
     const char c = text[i];
     if (count < 0) {
-      if (c == '<' && text[i + 1] != '!') count = 0;
+      if (c != '<') continue;
+      const std::string_view rest = text.substr(i);
+      if (rest[1] == '!' || rest[1] == '?') {
+        const bool is_comment = rest.starts_with("<!--"), is_data = rest.starts_with("<![CDATA[");
+        i = std::min(text.find(is_comment ? "-->" : (is_data ? "]]>" : ">"), i), text.size());
+      } else {
+        count = 0;
+      }
     } else if (quote != 0) {
       if (c == quote) quote = 0;
     } else if (c == '>') {

@@ -39,7 +39,8 @@ ZipArchive::ZipArchive(std::string bytes, std::string_view file)
   cursor.take(2);
   constexpr std::size_t locator_bytes = 20;
   if (end >= locator_bytes && bytes_.compare(end - locator_bytes, 4, "PK\x06\x07") == 0) {
-    cursor = {bytes_, file, load_number<std::uint64_t>(&bytes_[end - locator_bytes + 8])};
+    cursor = {bytes_, file,
+              ByteCursor(bytes_, file, end - locator_bytes + 8).take<std::uint64_t>()};
     take_signature(cursor, "PK\x06\x06");
     cursor.take(28);
     count = cursor.take<std::uint64_t>();

@@ -121,6 +121,17 @@ TEST(BadInput, Gltf) {
                "node \"tet\": a coordinate must be finite");
 }
 
+TEST(BadInput, DracoDataMustHoldTheTrianglesThatItsAccessorCounts) {
+  // A sequential mesh of 127 faces, for an accessor of 6 indices.
+  const std::string data = patched(gltf_buffer(), 0, std::string("DRACO\2\2\1\0\0\0\x7F", 12));
+  const Folder folder;
+  folder.write("tet data.bin", data);
+  const std::string text = with(gltf(), R"("indices":1)", R"("indices":1,"extensions":
+      {"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}})");
+  EXPECT_TRUE(error_of(folder.write("a.gltf", text))
+                  .ends_with("holds 127 triangles, but there are 6 indices"));
+}
+
 TEST(BadInput, Collada) {
   const std::string text = collada();
   expect_error("a.dae", with(text, "\"12\"", "\"2000000000\""), "line 5: the array has a count");

@@ -65,6 +65,8 @@ Folder::~Folder() {
 }
 
 std::filesystem::path Folder::write(const std::string& name, std::string_view bytes) const {
+  // Some file systems wait for the disk when a file is overwritten.
+  if (std::filesystem::is_regular_file(path_ / name)) std::filesystem::remove(path_ / name);
   std::ofstream(path_ / name, std::ios::binary) << bytes;
   return path_ / name;
 }

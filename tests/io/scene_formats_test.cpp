@@ -85,6 +85,12 @@ TEST(Collada, MaterialsAreMergedAndTheUpAxisIsIgnored) {
   EXPECT_EQ(read("a", with(collada(), "\"tet\"", "\"\xE4 &amp; b\"")).parts[0].name, "ä & b");
 }
 
+TEST(Collada, CommentsMayHoldAnything) {
+  std::string extras = "<!-- a < 2\" -->";
+  for (int i = 0; i < 1000; ++i) extras += "<extra type=\"a\"/>";
+  expect_tetrahedron(read("a.dae", with(collada(), "<scene>", extras + "<scene>")), "collada", "m");
+}
+
 TEST(Collada, UnitsAreAppliedAndInstancesStayRigid) {
   const std::string text = with(collada(), "</visual_scene>", R"(
       <node><translate>10 0 0</translate><rotate>0 0 2 90</rotate><instance_node url="#part"/></node>
