@@ -2,11 +2,15 @@
 function(abut_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  # Most of the time to compile or lint a file goes to headers that its neighbours share, so files
+  # are compiled in batches. Names in their unnamed namespaces must therefore differ.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
   # The error bounds assume that each written operation is rounded once, whatever flags an
   # enclosing project sets.
   target_compile_options(${target} PRIVATE
     -fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
-    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${ABUT_WERROR}>:-Werror>)
+    -Wall -Wextra -Wpedantic -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+    $<$<BOOL:${ABUT_WERROR}>:-Werror>)
 endfunction()
 
 # A library abut_NAME that callers link as abut::NAME.

@@ -2,13 +2,42 @@
 # Checks the format of the C++, runs clang-tidy on it and shellcheck on the scripts. Arguments
 # limit it to those files. Scripts are the files named *.sh or run.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
+# shellcheck source=bench/peers.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../bench/peers.sh"
 
-require_packages "${build_packages[@]}" "${test_packages[@]}" \
-  git clang-format-19 clang-tidy-19 shellcheck
+require_packages git clang-format-19 clang-tidy-19 shellcheck
 # clang-tidy reads each file's flags from the build folder.
-configure release ABUT_TESTS=ON
+configure_benchmarks ABUT_TESTS=ON
+build release build.ninja
+
+# The batch that each source is compiled in, or else the source itself. The static analyser looks
+# into included sources only if the name of the file that includes them has "UnifiedSource" in it.
+translation_units() {
+  local source batch batches
+  mapfile -t batches < <(sed -n 's/^ *"file": "\(.*unity_.*\)",\?$/\1/p' \
+    build/release/compile_commands.json)
+  for source; do
+    if batch=$(grep -lF "\"$(readlink -f -- "$source")\"" "${batches[@]}" | head -n 1); then
+      cp -- "$batch" "${batch%.cxx}_UnifiedSource.cxx"
+      printf '%s\0' "${batch%.cxx}_UnifiedSource.cxx"
+    elif [[ $source == *_coal.cpp ]] && ! has_coal; then
+      say "$source is left out, as Coal is not installed"
+    else
+      printf '%s\0' "$source"
+    fi
+  done | sort -zu
+}
+
+# Following every assertion into GoogleTest, or every call into a peer, triples the analyser's time.
+# Without carets, clang keeps quiet about the warnings that it hid in system headers.
+# shellcheck disable=SC2317
+tidy() {
+  local depth=deep
+  [[ ${1#"$PWD"} =~ (^|/)(tests|bench)/ ]] && depth=shallow
+  clang-tidy-19 -p build/release --quiet --extra-arg={-fno-caret-diagnostics,-Wno-error,-Wno-unknown-warning-option} \
+    --extra-arg={-Xclang,-analyzer-config,-Xclang,mode="$depth"} "$1"
+}
+export -f tidy
 
 files=()
 for file; do files+=("$(readlink -f -- "$file")"); done
@@ -39,8 +68,7 @@ if ((${#scripts[@]} > 0)); then
 fi
 if ((${#sources[@]} > 0)); then
   say "clang-tidy on ${#sources[@]} files and the headers that they include"
-  # Without carets, clang keeps quiet about the warnings that it hid in system headers.
-  printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$jobs" \
-    clang-tidy-19 -p build/release --quiet --extra-arg=-fno-caret-diagnostics || status=1
+  # shellcheck disable=SC2016
+  translation_units "${sources[@]}" | xargs -0 -n 1 -P "$jobs" bash -c 'tidy "$0"' || status=1
 fi
 exit "$status"

@@ -24,13 +24,15 @@ abut_library(abut
   shape/shape.cpp
   shape/topology.cpp
   shape/weld.cpp
-  simd/gap_rows.cpp
-  simd/near_walk.cpp
-  simd/overlap_walk.cpp
-  simd/ray_walk.cpp
   tree/box_fit.cpp
   tree/box_tree.cpp
   tree/cluster.cpp)
+
+# Each of these includes itself once for every instruction set.
+set(kernels simd/gap_rows.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
+target_sources(abut_abut PRIVATE ${kernels})
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 set_target_properties(abut_abut PROPERTIES OUTPUT_NAME abut)
 target_link_libraries(abut_abut PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 # Wide vectors pass only between functions of one file, so their calling convention is no concern.

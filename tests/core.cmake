@@ -15,3 +15,5 @@ abut_test(core_tests
     support/oracle.cpp
     support/soups.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
+# Where it can see the replaced operator delete, g++ takes it for a mismatched free.
+set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

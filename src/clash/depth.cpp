@@ -31,10 +31,16 @@ class Search {
     Visiting go_on([](std::uint32_t, std::uint32_t, bool) { return false; });
     gather_nearest(pair.trees_for_distance(infinity), infinity, go_on, candidates_, unused_);
     std::pair<double, std::uint32_t> nearest{infinity, 0};
-    for (const NearPair& candidate : candidates_) {
-      nearest =
-          std::min(nearest, {furthest_corner({point, point, point}, candidate.a), candidate.a});
+    for (std::span<const NearPair> left = candidates_; !left.empty();) {
+      const std::size_t count = std::min<std::size_t>(left.size(), tree_width);
+      pair.measure(left.first(count), rows_);
+      for (std::size_t i = 0; i < count; ++i) {
+        nearest = std::min(nearest, {rows_.distance[i], left[i].a});
+      }
+      left = left.subspan(count);
     }
+    // Which side a point on the surface is on matters little, and costs much to find out.
+    if (nearest.first <= options_.precision) return nearest;
     if (options_.region != Region::anywhere) {
       const bool inside =
           to_.interior() != nullptr && to_.interior()->contains(unmoved_, point, unused_);

@@ -9,8 +9,6 @@
 namespace abut::detail {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 // Real files nest their records four or five deep.
 void limit_depth(int depth, const Place& place) {
   constexpr int most = 32;
@@ -22,9 +20,10 @@ FbxValue take_value(ByteCursor& cursor) {
   constexpr std::array<std::size_t, 7> sizes{1, 1, 2, 4, 4, 8, 8};
   const Place place = cursor.place();
   const char type = cursor.take<char>();
-  if (const std::size_t i = scalars.find(type); i != none) return {type, cursor.take(sizes[i])};
+  if (const std::size_t i = scalars.find(type); i != not_found)
+    return {type, cursor.take(sizes[i])};
   if (type == 'S' || type == 'R') return {type, cursor.take(cursor.take<std::uint32_t>())};
-  if (std::string_view("bcifdl").find(type) == none) place.fail("a value is of no known type");
+  if (std::string_view("bcifdl").find(type) == not_found) place.fail("a value is of no known type");
   // An array starts with its count, its encoding and its size in bytes.
   ByteCursor ahead = cursor;
   ahead.take(8);
@@ -104,7 +103,7 @@ class TextParser {
     std::size_t size = 1;
     if (is_string) {
       size = text_.find('"', 1);
-      if (size++ == none) place_.fail("cut short: the file ends within a string");
+      if (size++ == not_found) place_.fail("cut short: the file ends within a string");
     } else if (text_[0] != '{') {
       const auto ends_word = [](char c) {
         return is_blank(c) || c == ',' || c == ';' || c == '{' || c == '}' || c == '"';
@@ -164,7 +163,7 @@ const FbxRecord& FbxRecord::child(std::string_view key) const {
 std::vector<double> FbxRecord::array() const {
   if (name.empty()) return {};
   const FbxValue first = value(0);
-  if (std::string_view("ifdl").find(first.type) != none) return binary_array(first, place);
+  if (std::string_view("ifdl").find(first.type) != not_found) return binary_array(first, place);
   if (!first.bytes.starts_with('*')) place.fail("expected an array");
   const std::uint64_t count = to_count(first.bytes.substr(1), "a count", place);
   std::vector<double> numbers;

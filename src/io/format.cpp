@@ -15,7 +15,6 @@ using namespace std::string_view_literals;
 using Guess = std::optional<Format>;
 using Description = std::pair<std::string_view, std::string_view>;
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t head_bytes = 1 << 16;
 
 // Enough to reach well into a binary STL's triangles, which always hold zero bytes.
@@ -68,7 +67,7 @@ auto look_up(const Table& table, std::string_view key) {
   return found;
 }
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != none; }
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != not_found; }
 
 // A binary STL's header is free text, so only the size proves the format.
 bool has_stl_size(std::string_view head, std::optional<std::uint64_t> size) {
@@ -110,7 +109,7 @@ Guess by_first_statement(std::string_view text) {
     return Format::ascii_stl;
   }
   const std::size_t at = word.find_first_not_of("stcn4");
-  if (at != none && word.substr(at, 3) == "off" && is_text(start) &&
+  if (at != not_found && word.substr(at, 3) == "off" && is_text(start) &&
       (word.size() == at + 3 || is_digit(word[at + 3]))) {
     return Format::off;
   }

@@ -40,13 +40,13 @@ std::size_t item_bytes_of(const GltfField& accessor, GltfData::Use use) {
 // sequential method goes on with the number of faces. Edgebreaker puts a byte and the number of
 // vertices first. Numbers take 7 bits a byte, and a high bit means that more follow.
 std::optional<std::uint64_t> draco_triangles(std::string_view bytes) {
-  constexpr std::size_t header_bytes = 11, method_at = 8, most_number_bytes = 5;
-  if (bytes.size() <= header_bytes || !bytes.starts_with("DRACO\2\2\1") ||
+  constexpr std::size_t draco_header_bytes = 11, method_at = 8, most_number_bytes = 5;
+  if (bytes.size() <= draco_header_bytes || !bytes.starts_with("DRACO\2\2\1") ||
       load_number<std::uint16_t>(bytes.substr(method_at + 1)) != 0) {
     return std::nullopt;
   }
   const bool edgebreaker = bytes[method_at] == 1;
-  bytes.remove_prefix(header_bytes + (edgebreaker ? 1 : 0));
+  bytes.remove_prefix(draco_header_bytes + (edgebreaker ? 1 : 0));
   const auto take_number = [&]() -> std::optional<std::uint64_t> {
     std::uint64_t number = 0;
     for (std::size_t i = 0; i < most_number_bytes && !bytes.empty(); ++i) {

@@ -8,8 +8,6 @@
 namespace abut::detail {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 // Two vectorised searches beat one loop over both characters. The window keeps a text with no LF
 // at all from being searched to its end for every line.
 std::size_t find_ending(std::string_view text, std::size_t from) {
@@ -18,9 +16,9 @@ std::size_t find_ending(std::string_view text, std::size_t from) {
     const std::string_view window = text.substr(from, window_bytes);
     const std::size_t feed = window.find('\n');
     const std::size_t first = std::min(feed, window.substr(0, feed).find('\r'));
-    if (first != none) return from + first;
+    if (first != not_found) return from + first;
   }
-  return none;
+  return not_found;
 }
 
 }  // namespace
@@ -47,7 +45,7 @@ std::optional<std::string_view> LineReader::next() {
   if (!std::exchange(started_, true)) choose_encoding();
   skip_feed();
   std::size_t end = find_ending(source_.buffered(), 0);
-  while (end == none) {
+  while (end == not_found) {
     const std::size_t searched = source_.buffered().size();
     if (searched > max_line_bytes) {
       at_line(source_.name(), number_ + 1)
@@ -59,7 +57,7 @@ std::optional<std::string_view> LineReader::next() {
   const std::string_view text = source_.buffered();
   if (text.empty()) return std::nullopt;
   ++number_;
-  ended_ = end != none;
+  ended_ = end != not_found;
   after_return_ = ended_ && text[end] == '\r';
   source_.skip(ended_ ? end + 1 : text.size());
   std::string_view line = text.substr(0, end);

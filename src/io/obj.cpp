@@ -13,8 +13,6 @@
 namespace abut::detail {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 // Statements that have no bearing on a surface's shape.
 constexpr std::string_view harmless =
     " vt vn vp vc vw s mg usemtl mtllib usemap maplib lod bevel c_interp d_interp shadow_obj"
@@ -23,7 +21,7 @@ constexpr std::string_view without_area = " p l curv curv2 ";
 
 bool is_among(std::string_view word, std::string_view list) {
   const std::size_t at = list.find(word);
-  if (at == none) return false;
+  if (at == not_found) return false;
   return (list[at - 1] == ' ' && list[at + word.size()] == ' ') ||
          is_among(word, list.substr(list.find(' ', at)));
 }
@@ -38,8 +36,8 @@ bool may_be_geometry(std::string_view line) {
     if (is_digit(line[i]) && !inside) ++numbers;
     if (is_letter(line[i]) && !(inside && lower(line[i]) == 'e')) letters += lower(line[i]);
   }
-  const bool has_keyword = letters.find_first_of("vf") != none;
-  const bool is_date = line.find_first_of(" \t,;") == none || line.find(':') != none;
+  const bool has_keyword = letters.find_first_of("vf") != not_found;
+  const bool is_date = line.find_first_of(" \t,;") == not_found || line.find(':') != not_found;
   return numbers >= 3 && letters.size() <= 2 && (has_keyword || (letters.empty() && !is_date));
 }
 
@@ -100,7 +98,7 @@ class ObjReader {
 
   void skip_statement(const std::string& keyword, std::string_view line) {
     if (is_among(keyword, harmless)) {
-      if (keyword.find("lib") == none && !keyword.starts_with("use")) continued(line);
+      if (keyword.find("lib") == not_found && !keyword.starts_with("use")) continued(line);
     } else if (is_among(keyword, without_area)) {
       continued(line);
       warnings_.skip_lines(place_);
@@ -119,7 +117,7 @@ class ObjReader {
   // Some programs put the numbers of vertices and faces above the data.
   bool is_line_of_counts(std::string_view line) const {
     return vertices_.empty() && faces_.triangle_count() == 0 &&
-           line.find_first_not_of("0123456789 \t") == none;
+           line.find_first_not_of("0123456789 \t") == not_found;
   }
 
   void read_vertex(Words words) {
@@ -166,7 +164,7 @@ class ObjReader {
       const std::string_view rest = word.substr(number.size());
       const std::optional<std::int64_t> index = parse_integer(number);
       slashes_before = std::exchange(slashes, std::count(rest.begin(), rest.end(), '/'));
-      if (!index || slashes > 2 || rest.find_first_not_of("/0123456789+-") != none) {
+      if (!index || slashes > 2 || rest.find_first_not_of("/0123456789+-") != not_found) {
         reject_word(word, "a vertex index", place_);
       }
       corners_.push_back(resolve(*index));

@@ -8,6 +8,9 @@
 
 namespace abut::detail {
 
+/// What a search in text gives when there is no match.
+inline constexpr std::size_t not_found = std::string_view::npos;
+
 /// Where in a file something is. Lines count from 1 and bytes from 0.
 struct Place {
   enum class Unit { file, line, byte };

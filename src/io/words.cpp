@@ -13,8 +13,6 @@
 namespace abut::detail {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 std::string_view without_plus(std::string_view word) {
   return word.size() > 1 && word[0] == '+' && word[1] != '-' ? word.substr(1) : word;
 }
@@ -29,7 +27,7 @@ double out_of_range_value(std::string_view word) {
   for (const char c : word.substr(digits.size())) {
     if (is_digit(c)) exponent = exponent * 10 + (c - '0');
   }
-  power += word.find('-', digits.size()) == none ? exponent : -exponent;
+  power += word.find('-', digits.size()) == not_found ? exponent : -exponent;
   return std::copysign(power < 0 ? 0 : infinity, word[0] == '-' ? -1 : 1);
 }
 
@@ -55,8 +53,8 @@ bool is_text(std::string_view text) {
 std::string_view without_comment(std::string_view line) {
   const std::size_t mark = line.find('#');
   // Microsoft's C library prints 1.#INF and 1.#QNAN, which must not be read as 1.
-  if (mark != none && line.substr(0, mark).ends_with("1.") && mark + 1 < line.size() &&
-      std::string_view("IQSJR").find(line[mark + 1]) != none) {
+  if (mark != not_found && line.substr(0, mark).ends_with("1.") && mark + 1 < line.size() &&
+      std::string_view("IQSJR").find(line[mark + 1]) != not_found) {
     return line;
   }
   return line.substr(0, mark);
@@ -97,7 +95,7 @@ bool looks_numeric(std::string_view word) {
 
 void reject_word(std::string_view word, std::string_view what, const Place& place) {
   if (word.empty()) place.fail(fmt::format("{} is missing", what));
-  const bool has_comma = looks_numeric(word) && word.find(',') != none;
+  const bool has_comma = looks_numeric(word) && word.find(',') != not_found;
   place.fail(fmt::format(
       "expected {}, found {}{}", what, is_text(word) ? excerpt(word) : "binary data",
       has_comma ? "; numbers need a decimal point, not a comma, and spaces between them" : ""));

@@ -9,9 +9,6 @@
 namespace abut::detail {
 namespace {
 
-using Index = std::uint32_t;
-constexpr Index none = ~Index{0};
-
 // Sorted lists of values, one for each vertex, made in linear time but for sorting each list.
 template <class Value>
 class Lists {
@@ -50,7 +47,7 @@ std::vector<Repeat> find_repeats(std::size_t vertices, std::span<const Triangle>
     }
   });
   for (Index vertex = 0; vertex < vertices; ++vertex) {
-    std::array<Index, 3> last{none, none, none};
+    std::array<Index, 3> last{no_index, no_index, no_index};
     for (const auto& face : faces.of(vertex)) {
       const bool same_corners = face[0] == last[0] && face[1] / 2 == last[1] / 2;
       repeats[face[2]] = !same_corners        ? Repeat::first
@@ -122,12 +119,12 @@ std::vector<Index> number_pieces(std::size_t vertices, std::span<const Triangle>
     const Triangle roots{root(triangles[i][0]), root(triangles[i][1]), root(triangles[i][2])};
     for (const Index vertex : roots) parent[vertex] = std::ranges::min(roots);
   }
-  std::vector<Index> number(vertices, none), pieces(triangles.size(), no_shell);
+  std::vector<Index> number(vertices, no_index), pieces(triangles.size(), no_shell);
   Index count = 0;
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     if (!counts(i)) continue;
     Index& piece = number[root(triangles[i][0])];
-    if (piece == none) piece = count++;
+    if (piece == no_index) piece = count++;
     pieces[i] = piece;
   }
   return pieces;

@@ -5,9 +5,6 @@
 namespace abut::detail {
 namespace {
 
-using Index = std::uint32_t;
-constexpr Index none = ~Index{0};
-
 std::uint64_t hash_of(Vec3 point) {
   std::uint64_t hash = 0;
   for (const double value : {point.x, point.y, point.z}) {
@@ -20,12 +17,14 @@ std::uint64_t hash_of(Vec3 point) {
 }  // namespace
 
 std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
-  std::vector<Index> table(std::bit_ceil(2 * vertices.size() + 1), none), first(vertices.size());
+  std::vector<Index> table(std::bit_ceil(2 * vertices.size() + 1), no_index),
+      first(vertices.size());
   const std::size_t mask = table.size() - 1;
   for (Index i = 0; i < vertices.size(); ++i) {
     std::size_t slot = hash_of(vertices[i]) & mask;
-    while (table[slot] != none && vertices[table[slot]] != vertices[i]) slot = (slot + 1) & mask;
-    if (table[slot] == none) table[slot] = i;
+    while (table[slot] != no_index && vertices[table[slot]] != vertices[i])
+      slot = (slot + 1) & mask;
+    if (table[slot] == no_index) table[slot] = i;
     first[i] = table[slot];
   }
   std::vector<Triangle> result;
@@ -36,11 +35,11 @@ std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Tri
 
 void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles) {
   triangles = welded(vertices, triangles);
-  std::vector<Index> renamed(vertices.size(), none);
+  std::vector<Index> renamed(vertices.size(), no_index);
   std::vector<Vec3> used;
   for (Triangle& triangle : triangles) {
     for (Index& corner : triangle) {
-      if (renamed[corner] == none) {
+      if (renamed[corner] == no_index) {
         renamed[corner] = static_cast<Index>(used.size());
         used.push_back(vertices[corner]);
       }

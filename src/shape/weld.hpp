@@ -7,6 +7,9 @@
 
 namespace abut::detail {
 
+using Index = std::uint32_t;
+inline constexpr Index no_index = ~Index{0};
+
 /// The triangles, with each corner renamed to the first vertex at exactly its position.
 std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
 
