@@ -1,5 +1,6 @@
 abut_library(abut
   clash/clash.cpp
+  clash/cut.cpp
   clash/depth.cpp
   convex/triangle_gap.cpp
   convex/triangle_meeting.cpp
@@ -22,6 +23,7 @@ abut_library(abut
   shape/islands.cpp
   shape/mesh.cpp
   shape/shape.cpp
+  shape/shells.cpp
   shape/topology.cpp
   shape/weld.cpp
   tree/box_fit.cpp

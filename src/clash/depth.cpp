@@ -2,7 +2,6 @@
 
 #include <queue>
 
-#include "convex/triangle_meeting.hpp"
 #include "query/mesh_pair.hpp"
 
 namespace abut::detail {
@@ -10,11 +9,6 @@ namespace {
 
 // Flush faces can never be proved to have no depth by splitting, so the splits are counted.
 constexpr int most_splits = 1024;
-
-const Mesh& dot_mesh() {
-  static const Mesh point({Vec3{}}, {Triangle{0, 0, 0}}, {});
-  return point;
-}
 
 // Branch and bound over pieces of triangles, in the frame of the mesh that is measured to.
 class Search {
@@ -112,30 +106,6 @@ class Search {
   Counters unused_;
 };
 
-// The least overlap along the axes that can separate two triangles.
-double parting_move(Corners a, Corners b) {
-  const Vec3 origin = a[0];
-  for (Vec3& corner : a) corner = corner - origin;
-  for (Vec3& corner : b) corner = corner - origin;
-  const auto edge = [](const Corners& t, int i) {
-    return t[next(i)] == t[i] ? Vec3{} : unit(t[next(i)] - t[i]);
-  };
-  double least = infinity;
-  const auto try_axis = [&](Vec3 axis) {
-    if (axis == Vec3{}) return;
-    const Vec3 n = unit(axis);
-    const auto [lo_a, hi_a] = std::minmax({dot(n, a[0]), dot(n, a[1]), dot(n, a[2])});
-    const auto [lo_b, hi_b] = std::minmax({dot(n, b[0]), dot(n, b[1]), dot(n, b[2])});
-    least = std::min({least, hi_a - lo_b, hi_b - lo_a});
-  };
-  try_axis(cross(edge(a, 0), edge(a, 1)));
-  try_axis(cross(edge(b, 0), edge(b, 1)));
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) try_axis(cross(edge(a, i), edge(b, j)));
-  }
-  return least == infinity ? 0 : least;
-}
-
 }  // namespace
 
 Furthest furthest_point(const PosedMesh& from, const PosedMesh& to,
@@ -164,24 +134,20 @@ Furthest furthest_point(const PosedMesh& from, const PosedMesh& to,
   return {search.best().distance, to.pose.apply(search.best().point)};
 }
 
-Furthest deepest_cut(const PosedMesh& a, const PosedMesh& b) {
-  MeshPair pair(a.mesh, a.pose, b.mesh, b.pose, nullptr);
-  const auto placed = [&pair](int side, const Corners& own) {
-    const Placement& into = pair.frame().side[side];
-    return Corners{into.place(own[0]), into.place(own[1]), into.place(own[2])};
-  };
-  Furthest deepest;
-  Visiting measure([&](std::uint32_t i, std::uint32_t j, bool proved) {
-    const Corners first = a.mesh.corners(i), second = b.mesh.corners(j);
-    const double move = parting_move(placed(0, first), placed(1, second));
-    if (move > deepest.distance && (proved || pair.meet({i, j}))) {
-      const auto [start, end] = shared_segment(pair.frame(), first, second);
-      deepest = {move, (start + end) / 2};
-    }
-    return false;
-  });
-  visit_overlaps(pair.trees_for_contact(), measure, pair.counters());
-  return deepest;
+bool is_enclosed(const PosedMesh& solid, Vec3 point, double step) {
+  const PairFrame frame(solid.pose, {}, {}, {});
+  Counters unused;
+  constexpr int ways = 256;  // Enough to find the way out at the tip of a sharp cavity.
+  for (int way = 0; way < ways; ++way) {
+    if (!solid.mesh.interior()->contains(frame, point + spread_direction(way, ways) * step, unused))
+      return false;
+  }
+  return true;
+}
+
+const Mesh& dot_mesh() {
+  static const Mesh point({Vec3{}}, {Triangle{0, 0, 0}}, {});
+  return point;
 }
 
 }  // namespace abut::detail

@@ -28,8 +28,10 @@ struct FurthestOptions {
 /// The point on the surface of `from` that is furthest from the surface of `to`.
 Furthest furthest_point(const PosedMesh& from, const PosedMesh& to, const FurthestOptions& options);
 
-/// The longest move that some one pair of crossing triangles needs to part, and where they cross.
-/// No shorter move can part the surfaces.
-Furthest deepest_cut(const PosedMesh& a, const PosedMesh& b);
+/// Whether the solid lies on every side of a point in the world, `step` away from it.
+bool is_enclosed(const PosedMesh& solid, Vec3 point, double step);
+
+/// A mesh that is one point at its origin.
+const Mesh& dot_mesh();
 
 }  // namespace abut::detail

@@ -277,7 +277,7 @@ Crossing parity_crossing(const PairFrame& frame, const Corners& triangle, Vec3 p
   }
   // The turns have the sign of the normal's x, and the face is ahead if the point is behind it.
   const bool ahead = turn[0] == -side && turn[1] == -side && turn[2] == -side;
-  return ahead ? Crossing::crossed : Crossing::missed;
+  return !ahead ? Crossing::missed : (side < 0 ? Crossing::leaves : Crossing::enters);
 }
 
 }  // namespace abut::detail

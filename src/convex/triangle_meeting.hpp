@@ -21,7 +21,8 @@ bool triangles_overstep(const PairFrame& frame, const Corners& a, const Corners&
 
 bool collinear(Vec3 a, Vec3 b, Vec3 c);
 
-enum class Crossing { missed, crossed, starts_on };
+/// A ray leaves through a triangle that is anticlockwise when seen from further along it.
+enum class Crossing { missed, enters, leaves, starts_on };
 
 /// How the ray along +x from `point`, on the frame's second side, meets a triangle on its first.
 /// The axis is that of Predicates. The ray is moved aside by an infinitesimal, the same for every

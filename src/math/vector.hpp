@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 
 #include "abut/pose.hpp"
 
@@ -56,6 +57,12 @@ inline Vec3 unit(Vec3 v) {
 inline double sum_residue(double a, double b) {
   const double sum = a + b, from_b = sum - a;
   return (a - (sum - from_b)) + (b - from_b);
+}
+
+/// Direction `i` of `count` that cover the sphere evenly, from +z down: a Fibonacci lattice.
+inline Vec3 spread_direction(int i, int count) {
+  const double z = 1 - (2 * i + 1.0) / count, turn = 2 * std::numbers::pi * std::numbers::phi * i;
+  return {std::sqrt(1 - z * z) * std::cos(turn), std::sqrt(1 - z * z) * std::sin(turn), z};
 }
 
 /// The power of two that brings `size`, a normal number below 2^1022, into [0.5, 1).

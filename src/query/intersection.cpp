@@ -62,7 +62,7 @@ Intersection self_intersection(const Shape& shape, const Pose& pose,
     }
     return false;
   });
-  visit_self_overlaps(pair.trees_for_contact(), collect, pair.counters());
+  visit_self_overlaps(soup->tree_against_itself(), collect, pair.counters());
   return report(pair, std::move(found), options.segments);
 }
 

@@ -1,43 +1,33 @@
 #include "shape/interior.hpp"
 
+#include <numeric>
+
 #include "convex/triangle_meeting.hpp"
 #include "shape/mesh.hpp"
 
 namespace abut::detail {
-namespace {
 
-// Leaves, in order, the values that occur an odd number of times.
-void keep_odd(std::vector<Shell>& shells) {
-  std::ranges::sort(shells);
-  std::size_t kept = 0;
-  for (const Shell shell : shells) {
-    if (kept > 0 && shells[kept - 1] == shell) {
-      --kept;
-    } else {
-      shells[kept++] = shell;
-    }
+Interior::Interior(const Mesh& mesh, Shells shells)
+    : mesh_(mesh), shells_(std::move(shells)), nesting_(shells_.traits.size()) {
+  if (std::ranges::all_of(shells_.of_triangle, [](Shell shell) { return shell == 0; })) {
+    shells_.of_triangle = std::vector<Shell>();
+  } else if (nesting_.size() > 1) {
+    find_hosts();
+    drop_hosts_that_are_met();
+    find_cavities();
   }
-  shells.resize(kept);
 }
 
-bool lists(const std::vector<Shell>& shells, Shell shell) {
-  return std::ranges::find(shells, shell) != shells.end();
+std::size_t Interior::bytes() const {
+  return shells_.of_triangle.capacity() * sizeof(Shell) +
+         nesting_.size() * (sizeof(Nesting) + sizeof(Shells::Traits));
 }
 
-}  // namespace
-
-Interior::Interior(const Mesh& mesh, std::vector<Shell> shell_of_triangle)
-    : mesh_(mesh), cavity_(1) {
-  if (std::ranges::all_of(shell_of_triangle, [](Shell shell) { return shell == 0; })) return;
-  shell_of_ = std::move(shell_of_triangle);
-  for (const Shell shell : shell_of_) {
-    if (shell == cavity_.size()) cavity_.push_back(false);
-  }
-  if (cavity_.size() > 1) find_cavities();
-}
-
+// A shell is around a point if the ray from it crosses the shell an odd number of times. Where
+// its winding can be trusted, a body that lies in itself is also around what it winds about twice.
 void Interior::survey(const PairFrame& frame, Vec3 point, Surroundings& found,
                       Counters& counters) const {
+  found.crossings.clear();
   found.around.clear();
   found.touched.clear();
   const auto& [own, other] = frame.side;
@@ -52,60 +42,87 @@ void Interior::survey(const PairFrame& frame, Vec3 point, Surroundings& found,
   const Vec3 direction = frame.same_pose ? Vec3{1, 0, 0} : own.rotation.row[0];
   Casting count_crossings([&](std::uint32_t triangle) {
     ++counters.exact_tests;
-    const Shell shell = shell_of_.empty() ? 0 : shell_of_[triangle];
+    const Shell shell = shells_.of_triangle.empty() ? 0 : shells_.of_triangle[triangle];
     const Crossing crossing = parity_crossing(frame, mesh_.corners(triangle), point);
     if (crossing == Crossing::starts_on) found.touched.push_back(shell);
-    if (crossing == Crossing::crossed && shell != no_shell) found.around.push_back(shell);
+    if (crossing == Crossing::leaves && shell != no_shell) found.crossings.emplace_back(shell, 1);
+    if (crossing == Crossing::enters && shell != no_shell) found.crossings.emplace_back(shell, -1);
     return infinity;
   });
   mesh_.visit_along({start - extent.centre, direction, error, infinity}, count_crossings, counters);
-  keep_odd(found.around);
+  std::ranges::sort(found.crossings);
+  for (auto crossing = found.crossings.begin(); crossing != found.crossings.end();) {
+    const Shell shell = crossing->first;
+    int winding = 0;
+    for (; crossing != found.crossings.end() && crossing->first == shell; ++crossing)
+      winding += crossing->second;
+    if (winding % 2 != 0 || (winding != 0 && shells_.traits[shell].oriented))
+      found.around.push_back(shell);
+  }
 }
 
-// One shell is nested in another if some of its corners are inside that one and none is outside.
-void Interior::find_cavities() {
-  struct Host {
-    Shell shell;
-    bool entered = false;
-  };
-  std::vector<std::optional<std::vector<Host>>> hosts(cavity_.size());
-  std::vector<bool> seen(mesh_.vertices().size());
+// The shells around each one's first corner that is on no other.
+void Interior::find_hosts() {
+  std::vector<bool> done(nesting_.size());
   const PairFrame unmoved({}, {}, {}, {});
   Surroundings found;
   Counters unused;
-  for (std::size_t i = 0; i < shell_of_.size(); ++i) {
-    const Shell shell = shell_of_[i];
-    for (const std::uint32_t vertex : mesh_.triangles()[i]) {
-      if (shell == no_shell || seen[vertex] || (hosts[shell] && hosts[shell]->empty())) continue;
-      seen[vertex] = true;
-      survey(unmoved, mesh_.vertices()[vertex], found, unused);
-      if (!hosts[shell]) {
-        std::vector<Shell> near = found.around;
-        near.insert(near.end(), found.touched.begin(), found.touched.end());
-        std::ranges::sort(near);
-        near.erase(std::unique(near.begin(), near.end()), near.end());
-        hosts[shell].emplace();
-        for (const Shell other : near) {
-          if (other != shell && other != no_shell) hosts[shell]->push_back({other});
-        }
-      }
-      std::erase_if(*hosts[shell], [&found](const Host& host) {
-        return !lists(found.touched, host.shell) && !lists(found.around, host.shell);
-      });
-      for (Host& host : *hosts[shell]) host.entered |= !lists(found.touched, host.shell);
+  for (std::uint32_t i = 0; i < shells_.of_triangle.size(); ++i) {
+    const Shell shell = shells_.of_triangle[i];
+    for (int k = 0; k < 3 && shell != no_shell && !done[shell]; ++k) {
+      survey(unmoved, mesh_.corners(i)[k], found, unused);
+      done[shell] = std::ranges::all_of(found.touched,
+                                        [shell](Shell s) { return s == shell || s == no_shell; });
+      std::erase(found.around, shell);
+      if (done[shell]) nesting_[shell].hosts = found.around;
     }
   }
-  for (std::size_t shell = 0; shell < hosts.size(); ++shell) {
-    cavity_[shell] = std::ranges::count(*hosts[shell], true, &Host::entered) % 2 == 1;
+}
+
+// Corners alone don't show nesting: a spoke has all of them in its rim.
+void Interior::drop_hosts_that_are_met() {
+  if (std::ranges::all_of(nesting_, [](const Nesting& n) { return n.hosts.empty(); })) return;
+  const PairFrame unmoved({}, {}, {}, {});
+  Visiting drop([&](std::uint32_t i, std::uint32_t j, bool proved) {
+    const Shell a = shells_.of_triangle[i], b = shells_.of_triangle[j];
+    if (a == b || a == no_shell || b == no_shell) return false;
+    const bool nested = std::ranges::binary_search(nesting_[a].hosts, b) ||
+                        std::ranges::binary_search(nesting_[b].hosts, a);
+    if (nested && (proved || triangles_overstep(unmoved, mesh_.corners(i), mesh_.corners(j)))) {
+      std::erase(nesting_[a].hosts, b);
+      std::erase(nesting_[b].hosts, a);
+    }
+    return false;
+  });
+  Counters unused;
+  visit_self_overlaps(mesh_.tree_against_itself(), drop, unused);
+}
+
+// A shell is a cavity if it lies in a solid one, and in none of that one's cavities. A surface
+// that faces both ways is a body, or else a cavity and the body that fills it.
+void Interior::find_cavities() {
+  std::vector<Shell> outermost_first(nesting_.size());
+  std::iota(outermost_first.begin(), outermost_first.end(), 0);
+  std::ranges::stable_sort(outermost_first, {},
+                           [this](Shell s) { return nesting_[s].hosts.size(); });
+  for (const Shell shell : outermost_first) {
+    nesting_[shell].cavity =
+        !shells_.traits[shell].two_sided && has_material(nesting_[shell].hosts);
   }
+}
+
+bool Interior::has_material(const std::vector<Shell>& around) const {
+  return std::ranges::any_of(around, [&](Shell solid) {
+    return !nesting_[solid].cavity && std::ranges::none_of(around, [&](Shell other) {
+      return nesting_[other].cavity && std::ranges::binary_search(nesting_[other].hosts, solid);
+    });
+  });
 }
 
 bool Interior::contains(const PairFrame& frame, Vec3 point, Counters& counters) const {
   thread_local Surroundings found;  // Kept so that repeated queries don't allocate.
   survey(frame, point, found, counters);
-  int layers = 0;
-  for (const Shell shell : found.around) layers += cavity_[shell] ? -1 : 1;
-  return layers > 0 || !found.touched.empty();
+  return !found.touched.empty() || has_material(found.around);
 }
 
 }  // namespace abut::detail

@@ -1,6 +1,6 @@
 #include "shape/islands.hpp"
 
-#include "shape/topology.hpp"
+#include "shape/shells.hpp"
 
 namespace abut::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "abut/error.hpp"
 #include "math/require.hpp"
-#include "shape/topology.hpp"
+#include "shape/shells.hpp"
 #include "shape/weld.hpp"
 
 namespace abut::detail {
@@ -46,9 +46,8 @@ Vec3 outward_sum(Vec3 a, Vec3 b, double outward) {
   return {sum(a.x, b.x), sum(a.y, b.y), sum(a.z, b.z)};
 }
 
-std::vector<Shell> require_closed(std::span<const Vec3> vertices,
-                                  std::span<const Triangle> triangles) {
-  Closure closure = find_closure(vertices, triangles);
+Shells require_closed(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
+  const Closure closure = find_closure(vertices, triangles);
   if (closure.open_edge) {
     const auto& [from, to] = *closure.open_edge;
     throw Error(fmt::format(
@@ -56,7 +55,7 @@ std::vector<Shell> require_closed(std::span<const Vec3> vertices,
         "({}, {}, {})",
         from.x, from.y, from.z, to.x, to.y, to.z));
   }
-  return std::move(closure.shell_of_triangle);
+  return find_shells(vertices.size(), closure);
 }
 
 }  // namespace
@@ -71,7 +70,7 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const Me
   if (vertices_.size() > 3 * triangles_.size() / 2) compact(vertices_, triangles_);
   vertices_.shrink_to_fit();
   triangles_.shrink_to_fit();
-  std::vector<Shell> shells;
+  Shells shells;
   if (options.solid) shells = require_closed(vertices_, triangles_);
   tree_ = build_box_tree<float>(vertices_, triangles_, bounds_, threads_);
   const TreeExtent& extent = tree_.extent;
@@ -104,6 +103,14 @@ std::size_t Mesh::bytes() const {
 const BoxTree<double>& Mesh::precise_tree() const {
   return precise_tree_.get(
       [this] { return build_box_tree<double>(vertices_, triangles_, bounds_, threads_); });
+}
+
+TreePair Mesh::tree_against_itself() const {
+  constexpr double most_crowd = 64;
+  const Relation relation(tree_.extent, {}, tree_.extent, {});
+  if (crowd_at_point(relation.padding<float>()) <= most_crowd) return {relation, {&tree_, &tree_}};
+  const BoxTree<double>& precise = precise_tree();
+  return {{precise.extent, {}, precise.extent, {}}, {}, {&precise, &precise}};
 }
 
 const Islands& Mesh::islands() const {

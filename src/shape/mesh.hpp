@@ -59,6 +59,9 @@ class Mesh final : public Geometry {
   /// The tree in doubles, for queries in which floats cannot tell the triangles apart.
   const BoxTree<double>& precise_tree() const;
 
+  /// The mesh twice in one place, in whichever tree resolves its triangles.
+  TreePair tree_against_itself() const;
+
   /// About how many triangles lie within `padding` of a point on the surface.
   double crowd_at_point(double padding) const {
     const double leaves_across = padding * per_grain_;

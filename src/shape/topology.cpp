@@ -1,42 +1,24 @@
 #include "shape/topology.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "convex/triangle_meeting.hpp"
-#include "shape/weld.hpp"
+#include "shape/vertex_lists.hpp"
 
 namespace abut::detail {
 namespace {
 
-// Sorted lists of values, one for each vertex, made in linear time but for sorting each list.
-template <class Value>
-class Lists {
- public:
-  // `enumerate(add)` calls add(vertex, value) for each entry, and is run twice.
-  template <class Enumerate>
-  Lists(std::size_t vertices, Enumerate enumerate) : start_(vertices + 2) {
-    enumerate([this](Index vertex, const Value&) { ++start_[vertex + 2]; });
-    std::partial_sum(start_.begin(), start_.end(), start_.begin());
-    values_.resize(start_.back());
-    enumerate([this](Index vertex, const Value& value) { values_[start_[vertex + 1]++] = value; });
-    for (Index vertex = 0; vertex < vertices; ++vertex) std::ranges::sort(of(vertex));
-  }
-
-  std::span<Value> of(Index vertex) {
-    return std::span(values_).subspan(start_[vertex], start_[vertex + 1] - start_[vertex]);
-  }
-
- private:
-  std::vector<Index> start_;
-  std::vector<Value> values_;
-};
-
 // How a triangle stands to those before it. Closure is tried with more and more of these.
 enum class Repeat : std::uint8_t { first, first_of_its_winding, copy, collapsed };
 
-std::vector<Repeat> find_repeats(std::size_t vertices, std::span<const Triangle> triangles) {
+struct Repeats {
+  std::vector<Repeat> kinds;
+  std::vector<Index> backs;  // For the first of a second winding, the first of the other.
+};
+
+Repeats find_repeats(std::size_t vertices, std::span<const Triangle> triangles) {
   std::vector<Repeat> repeats(triangles.size(), Repeat::collapsed);
+  std::vector<Index> backs(triangles.size(), no_index);
   Lists<std::array<Index, 3>> faces(vertices, [&](auto add) {
     for (Index i = 0; i < triangles.size(); ++i) {
       Triangle t = triangles[i];
@@ -48,15 +30,18 @@ std::vector<Repeat> find_repeats(std::size_t vertices, std::span<const Triangle>
   });
   for (Index vertex = 0; vertex < vertices; ++vertex) {
     std::array<Index, 3> last{no_index, no_index, no_index};
+    Index original = no_index;
     for (const auto& face : faces.of(vertex)) {
       const bool same_corners = face[0] == last[0] && face[1] / 2 == last[1] / 2;
       repeats[face[2]] = !same_corners        ? Repeat::first
                          : face[1] != last[1] ? Repeat::first_of_its_winding
                                               : Repeat::copy;
+      if (repeats[face[2]] == Repeat::first) original = face[2];
+      if (repeats[face[2]] == Repeat::first_of_its_winding) backs[face[2]] = original;
       last = face;
     }
   }
-  return repeats;
+  return {std::move(repeats), std::move(backs)};
 }
 
 using Edge = std::array<Index, 2>;
@@ -105,52 +90,28 @@ std::optional<Edge> unmatched_edge(std::span<const Vec3> vertices, std::span<con
   return std::nullopt;
 }
 
-template <class Counts>
-std::vector<Index> number_pieces(std::size_t vertices, std::span<const Triangle> triangles,
-                                 Counts counts) {
-  std::vector<Index> parent(vertices);
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&parent](Index vertex) {
-    while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
-    return vertex;
-  };
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    if (!counts(i)) continue;
-    const Triangle roots{root(triangles[i][0]), root(triangles[i][1]), root(triangles[i][2])};
-    for (const Index vertex : roots) parent[vertex] = std::ranges::min(roots);
-  }
-  std::vector<Index> number(vertices, no_index), pieces(triangles.size(), no_shell);
-  Index count = 0;
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    if (!counts(i)) continue;
-    Index& piece = number[root(triangles[i][0])];
-    if (piece == no_index) piece = count++;
-    pieces[i] = piece;
-  }
-  return pieces;
-}
-
 }  // namespace
-
-std::vector<Index> find_pieces(std::span<const Vec3> vertices,
-                               std::span<const Triangle> triangles) {
-  return number_pieces(vertices.size(), welded(vertices, triangles),
-                       [](std::size_t) { return true; });
-}
 
 // A repeated triangle is usually a slip, and should count once. But two solids that share a face
 // each need their own copy of it.
 Closure find_closure(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
-  const std::vector<Triangle> faces = welded(vertices, triangles);
-  const std::vector<Repeat> repeats = find_repeats(vertices.size(), faces);
+  std::vector<Triangle> faces = welded(vertices, triangles);
+  const auto [repeats, backs] = find_repeats(vertices.size(), faces);
   Closure closure;
   for (const Repeat counted : {Repeat::first, Repeat::first_of_its_winding, Repeat::copy}) {
     if (counted != Repeat::first && std::ranges::count(repeats, counted) == 0) continue;
     const std::optional<Edge> open =
         unmatched_edge(vertices, odd_edges(vertices.size(), faces, repeats, counted));
     if (!open) {
-      const auto counts = [&](std::size_t i) { return repeats[i] <= counted; };
-      return {std::nullopt, number_pieces(vertices.size(), faces, counts)};
+      std::vector<FaceRole> roles(faces.size(), FaceRole::spare);
+      for (std::size_t i = 0; i < faces.size(); ++i) {
+        if (repeats[i] <= counted) roles[i] = FaceRole::bounds;
+      }
+      for (std::size_t i = 0; i < faces.size(); ++i) {
+        if (roles[i] == FaceRole::spare && backs[i] != no_index)
+          roles[backs[i]] = FaceRole::bounds_both_ways;
+      }
+      return {std::nullopt, std::move(faces), std::move(roles)};
     }
     closure.open_edge = {vertices[(*open)[0]], vertices[(*open)[1]]};
   }

@@ -8,24 +8,21 @@
 
 #include "abut/shape.hpp"
 
-// How a soup's triangles join. Corners are the same if they are at exactly the same position.
+// Whether a soup's triangles leave a gap. Corners are the same if they are at exactly the same
+// position.
 
 namespace abut::detail {
 
-/// For each triangle, the number of the connected piece that it is in. Pieces are numbered in the
-/// order of their first triangles.
-std::vector<std::uint32_t> find_pieces(std::span<const Vec3> vertices,
-                                       std::span<const Triangle> triangles);
-
-/// A connected piece of a closed mesh.
-using Shell = std::uint32_t;
-
-/// For a triangle that bounds nothing: it repeats another, or two of its corners are the same.
-inline constexpr Shell no_shell = ~Shell{0};
+enum class FaceRole : std::uint8_t {
+  spare,  ///< It repeats another, or two of its corners are the same.
+  bounds,
+  bounds_both_ways,  ///< A spare one repeats it with the other winding.
+};
 
 struct Closure {
   std::optional<std::array<Vec3, 2>> open_edge;  ///< An edge of a hole, if there is one.
-  std::vector<Shell> shell_of_triangle;          ///< Filled if there is none.
+  std::vector<Triangle> faces;                   ///< If there is none: the triangles, welded,
+  std::vector<FaceRole> roles;                   ///< and what each does.
 };
 
 /// A mesh is closed if every stretch of edge belongs to an even number of triangles, whatever

@@ -76,6 +76,48 @@ TEST(Clash, OpenSheetsInterfereOnlyIfTheyCutThrough) {
   EXPECT_EQ(clash_of(sheet_soup(3).surface(), wall(-1e-9)).kind, ClashClass::touching);
 }
 
+TEST(Clash, SheetsCutThroughWhateverTheirTriangles) {
+  for (const int cuts : {1, 2, 4, 41}) {
+    const Soup floor = sheet_soup(cuts);
+    const auto wall = [&floor](double bottom) {
+      return floor.moved([bottom](Vec3 v) { return Vec3{v.x, 0.5, v.y + bottom}; }).surface();
+    };
+    EXPECT_EQ(clash_of(floor.surface(), wall(-0.5), {.tolerance = 0.05}).kind,
+              ClashClass::interfering);
+    EXPECT_EQ(clash_of(floor.surface(), wall(-0.5)).kind, ClashClass::interfering);
+    EXPECT_EQ(clash_of(floor.surface(), wall(-0.04), {.tolerance = 0.05}).kind,
+              ClashClass::touching);
+  }
+}
+
+TEST(Clash, APegThatFillsItsHoleOnlyTouches) {
+  Soup plate;
+  for (int cell = 0; cell < 9; ++cell) {
+    const Vec3 corner{1.0 * (cell % 3), std::floor(cell / 3.0), 0};
+    if (cell != 4) plate.add(box_soup(corner, corner + Vec3{1, 1, 1}));
+  }
+  EXPECT_EQ(clash_of(plate.solid(), block({1, 1, -1}, {2, 2, 1})).kind, ClashClass::touching);
+}
+
+TEST(Clash, RoundingIsNoInterferenceEvenWithNoTolerance) {
+  const Shape ball = ball_soup(1, 3).solid();
+  EXPECT_EQ(
+      clash_of(block({}, {10, 10, 10}), block({0, 0, 10}, {10, 10, 20}), {.tolerance = 0}).kind,
+      ClashClass::touching);
+  EXPECT_EQ(clash_of(ball, ball, {.tolerance = 0}).kind, ClashClass::duplicate);
+}
+
+TEST(Clash, AFoilOrAPartAcrossAnInnerWallIsContained) {
+  const Shape host = block({}, {10, 10, 10});
+  EXPECT_EQ(clash_of(host, block({1, 1, 9.9999}, {9, 9, 10}), {.tolerance = 0.01}).kind,
+            ClashClass::contained);
+  EXPECT_EQ(clash_of(host, block({1, 1, 10}, {9, 9, 10.0001}), {.tolerance = 0.01}).kind,
+            ClashClass::touching);
+  Soup halves = box_soup({}, {5, 10, 10});
+  halves.add(box_soup({5, 0, 0}, {10, 10, 10}));
+  EXPECT_EQ(clash_of(halves.solid(), block({3, 3, 3}, {7, 7, 7})).kind, ClashClass::contained);
+}
+
 TEST(Clash, ListsTheWorstFirstAndNothingBeyondTheClearance) {
   const Shape cube = block({}, {1, 1, 1});
   const std::vector<Part> row{{cube, Vec3{0, 0, 0}},     {cube, Vec3{1.25, 0, 0}},

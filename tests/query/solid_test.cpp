@@ -73,10 +73,50 @@ TEST(Solid, NestedShellsAlternateWhateverTheirWinding) {
   EXPECT_DOUBLE_EQ(distance(onion, {}, cube(0.25).solid(), {}).distance, 0.75);
 }
 
-TEST(Solid, ACavityMayTouchItsWall) {
-  const Shape pocket = together({cube(4), cube(1, {3, 0, 0})}).solid();
-  EXPECT_FALSE(holds_point(pocket, {3, 0, 0}));
-  EXPECT_TRUE(holds_point(pocket, {0, 0, 0}));
+Soup inside_out(const Soup& soup) {
+  Soup result = soup;
+  for (Triangle& t : result.triangles) std::swap(t[0], t[1]);
+  return result;
+}
+
+TEST(Solid, ACavityMayShareACornerWithItsHost) {
+  Soup pocket = cube(4);
+  const std::array<Vec3, 4> p{Vec3{4, 4, 4}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+  for (int i = 0; i < 4; ++i) pocket.add(p[i], p[(i + 1) % 4], p[(i + 2) % 4]);
+  EXPECT_FALSE(holds_point(pocket.solid(), {1, 1, 1}));
+  EXPECT_TRUE(holds_point(pocket.solid(), {-1, 1, 1}));
+}
+
+TEST(Solid, APinWithBothEndsBuriedIsNoCavity) {
+  const Soup clevis = together({cube(1, {-2, 0, 0}), cube(1, {-2, 0, 2}), cube(1, {0, 0, 2}),
+                                cube(1, {2, 0, 2}), cube(1, {2, 0, 0})});
+  const Soup pin = box_soup({-2, -0.5, -0.5}, {2, 0.5, 0.5});
+  for (const Shape& both :
+       {together({clevis, pin}).solid(), together({inside_out(pin), clevis}).solid()}) {
+    EXPECT_TRUE(holds_point(both, {0, 0, 0}));
+    EXPECT_TRUE(holds_point(both, {1.5, 0, 0}));
+    EXPECT_FALSE(holds_point(both, {0, 0, 0.75}));
+  }
+}
+
+TEST(Solid, BodiesInOnePlaceDoNotCancel) {
+  const Soup foot = box_soup({}, {10, 10, 2}), wall = box_soup({}, {2, 10, 10});
+  EXPECT_TRUE(holds_point(together({foot, wall}).solid(), {1, 1, 1}));
+  EXPECT_TRUE(holds_point(together({foot, inside_out(wall)}).solid(), {1, 1, 1}));
+  EXPECT_FALSE(holds_point(together({foot, wall}).solid(), {5, 5, 5}));
+  // Mirroring a cube swaps the diagonals of four faces, and turning it swaps the other two.
+  const Soup other = inside_out(cube(1).moved([](Vec3 v) { return Vec3{-v.x, v.y, v.z}; }));
+  const Soup turned = cube(1).moved([](Vec3 v) { return Vec3{-v.y, v.x, v.z}; });
+  EXPECT_TRUE(holds_point(together({cube(1), other}).solid(), {0.1, 0.2, 0.3}));
+  EXPECT_TRUE(holds_point(together({cube(1), turned}).solid(), {0.1, 0.2, 0.3}));
+  EXPECT_TRUE(holds_point(together({cube(4), inside_out(cube(2)), cube(2)}).solid(), {}));
+}
+
+TEST(Solid, ACavityMayLieInSeveralBodiesAndHaveAPinThroughIt) {
+  const Shape solid =
+      together({cube(4), cube(4, {1, 1, 1}), cube(2), box_soup({-9, 1, 1}, {9, 1.5, 1.5})}).solid();
+  EXPECT_FALSE(holds_point(solid, {}));
+  EXPECT_TRUE(holds_point(solid, {0, 1.25, 1.25}));
 }
 
 TEST(Solid, ShellsThatCutThroughEachOtherAreUnited) {
