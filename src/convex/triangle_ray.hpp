@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "math/pair_frame.hpp"
 
 namespace abut::detail {
@@ -11,20 +9,22 @@ namespace abut::detail {
 class TriangleRay {
  public:
   /// `direction` may have any length but zero.
-  TriangleRay(const Pose& pose, Vec3 origin, Vec3 direction);
+  TriangleRay(const Pose& pose, Vec3 origin, Vec3 direction, double limit = infinity);
 
-  /// The distance to the first point of the triangle on the ray.
-  std::optional<double> distance_to(const Corners& own) const;
+  /// The distance to the first point of the triangle on the ray; infinite if none is within the
+  /// limit.
+  double distance_to(const Corners& own) const;
 
   /// The triangle's unit normal on the ray's side. Where there is no such side, the ray reversed.
   Vec3 facing_normal(const Corners& own) const;
 
  private:
-  std::optional<double> exact_distance_to(const Corners& own) const;
+  double exact_distance_to(const Corners& own) const;
 
   Placement mesh_;  // Into the world's axes, about the ray's origin.
   Vec3 origin_, direction_;
   Vec3 unit_;
+  double limit_;
 };
 
 }  // namespace abut::detail

@@ -35,13 +35,13 @@ std::optional<RayHit> ray_cast(const Shape& shape, const Pose& pose, const Ray& 
   Counters uncounted;
   Counters& counters = options.counters != nullptr ? *options.counters : uncounted;
   const Vec3 direction = detail::unit(ray.direction);
-  const detail::TriangleRay caster(pose, ray.origin, ray.direction);
+  const detail::TriangleRay caster(pose, ray.origin, ray.direction, limit);
   std::optional<std::uint32_t> first;
   detail::Casting keep_first([&](std::uint32_t triangle) {
     ++counters.exact_tests;
-    const std::optional<double> hit = caster.distance_to(soup->corners(triangle));
-    if (hit && (*hit < limit || (*hit == limit && (!first || triangle < *first)))) {
-      limit = *hit;
+    const double hit = caster.distance_to(soup->corners(triangle));
+    if (hit < infinity && (hit < limit || (hit == limit && (!first || triangle < *first)))) {
+      limit = hit;
       first = triangle;
     }
     return limit;

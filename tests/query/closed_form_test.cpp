@@ -71,6 +71,19 @@ TEST(Ray, GivesALengthAFacingNormalAndRespectsItsLimit) {
   EXPECT_FALSE(ray_cast(slope, {}, {{1, 1, 5}, {0, 0, 1}}));
 }
 
+TEST(Ray, ALimitEqualToTheDistanceHitsAndOneJustUnderMisses) {
+  Random random(3);
+  for (int i = 0; i < 500; ++i) {
+    const Vec3 a = random.lattice_point(9), b = random.lattice_point(9),
+               c = random.lattice_point(9);
+    const Vec3 way{1, 2, 2};  // Its length is 3.
+    if (dot(cross(b - a, c - a), way) == 0) continue;
+    const Ray ray{(a + a + b + c) / 4 - way * 3, way};
+    EXPECT_TRUE(ray_cast(triangle(a, b, c), {}, ray, {.max_distance = 9}));
+    EXPECT_FALSE(ray_cast(triangle(a, b, c), {}, ray, {.max_distance = std::nextafter(9, 0)}));
+  }
+}
+
 TEST(Ray, NeverSlipsThroughAClosedMeshEvenFromFarAway) {
   const Soup ball = ball_soup(1, 10);
   const Shape shape = ball.surface();
