@@ -48,13 +48,8 @@ class OffReader {
 
   void require_record(std::uint64_t done, std::uint64_t count, std::string_view things) {
     while (next_line()) {
-      // A line without a digit is no record, unless it is all NaN and infinity.
-      const std::string_view line = words_.rest();
-      if (line.find_first_of("0123456789") != std::string_view::npos ||
-          parse_number(Words(line).next())) {
-        return;
-      }
-      warnings_.add(lines_.place(), "skipped " + excerpt(line));
+      if (may_be_record(words_.rest())) return;
+      warnings_.add(lines_.place(), "skipped " + excerpt(words_.rest()));
     }
     lines_.place().fail(
         fmt::format("cut short: the file ends after {} of {} {}", done, count, things));

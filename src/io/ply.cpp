@@ -18,7 +18,7 @@ using Role = PlyProperty::Role;
 // The values of an ASCII body. A record takes one line, so a missing value is noticed at once.
 class AsciiValues {
  public:
-  explicit AsciiValues(LineReader& lines) : lines_(lines) {}
+  AsciiValues(LineReader& lines, Warnings& warnings) : lines_(lines), warnings_(warnings) {}
 
   Place place() const { return lines_.place(); }
 
@@ -26,7 +26,9 @@ class AsciiValues {
     while (const std::optional<std::string_view> line = lines_.next()) {
       words_ = Words(without_comment(*line));
       const std::string_view first = Words(words_).next();
-      if (!first.empty() && !is_keyword(first, "comment")) return true;
+      if (first.empty() || is_keyword(first, "comment")) continue;
+      if (may_be_record(words_.rest())) return true;
+      warnings_.add(place(), "skipped " + excerpt(words_.rest()));
     }
     return false;
   }
@@ -57,6 +59,7 @@ class AsciiValues {
 
  private:
   LineReader& lines_;
+  Warnings& warnings_;
   Words words_;
 };
 
@@ -212,7 +215,7 @@ Model read_ply(ByteSource& source, Warnings& warnings) {
     lines.finish_line();
     add_part(model, "", PlyBody(header, BinaryValues(source, *header.order), warnings).read());
   } else {
-    add_part(model, "", PlyBody(header, AsciiValues(lines), warnings).read());
+    add_part(model, "", PlyBody(header, AsciiValues(lines, warnings), warnings).read());
   }
   return model;
 }

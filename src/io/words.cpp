@@ -93,6 +93,10 @@ bool looks_numeric(std::string_view word) {
   return first <= 2 && is_digit(word[first]);
 }
 
+bool may_be_record(std::string_view line) {
+  return line.find_first_of("0123456789") != not_found || parse_number(Words(line).next());
+}
+
 void reject_word(std::string_view word, std::string_view what, const Place& place) {
   if (word.empty()) place.fail(fmt::format("{} is missing", what));
   const bool has_comma = looks_numeric(word) && word.find(',') != not_found;

@@ -74,6 +74,9 @@ std::optional<std::int64_t> parse_integer(std::string_view word);
 /// Whether `word` starts as a number does.
 bool looks_numeric(std::string_view word);
 
+/// Whether a line may be a record of numbers, even a damaged one: it has a digit, NaN or infinity.
+bool may_be_record(std::string_view line);
+
 // These throw Error at `place`. An empty word is a missing value; `what` names it, as "a count".
 
 [[noreturn]] void reject_word(std::string_view word, std::string_view what, const Place& place);

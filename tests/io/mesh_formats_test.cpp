@@ -225,6 +225,12 @@ TEST(Ply, BinaryIsReadInEitherOrderAfterAnyLineEnding) {
   }
 }
 
+TEST(Ply, SkipsAStrayLineAmongItsRecordsWithAWarning) {
+  const Model model = read("a.ply", with(ascii_ply(), "3 0 2 1", "end of vertices\n3 0 2 1"));
+  EXPECT_EQ(model.meshes[0].triangles, tetrahedron().triangles);
+  EXPECT_EQ(model.warnings.size(), 1U);
+}
+
 TEST(Ply, StripsKeepTheirWinding) {
   const std::string head = ascii_ply().substr(0, ascii_ply().find("3 0 2 1"));
   expect_tetrahedron("a.ply", with(head, "face 4", "tristrips 1") + "10 0 2 1 3 3 -1 1 3 0 2\n");
