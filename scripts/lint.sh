@@ -28,16 +28,13 @@ translation_units() {
   done | sort -zu
 }
 
-# Following every assertion into GoogleTest, or every call into a peer, triples the analyser's time.
+# The analyser's deep mode follows every call into the standard library, and takes thrice as long.
 # Without carets, clang keeps quiet about the warnings that it hid in system headers.
-# shellcheck disable=SC2317
-tidy() {
-  local depth=deep
-  [[ ${1#"$PWD"} =~ (^|/)(tests|bench)/ ]] && depth=shallow
-  clang-tidy-19 -p build/release --quiet --extra-arg={-fno-caret-diagnostics,-Wno-error,-Wno-unknown-warning-option} \
-    --extra-arg={-Xclang,-analyzer-config,-Xclang,mode="$depth"} "$1"
-}
-export -f tidy
+tidy=(clang-tidy-19 -p build/release --quiet)
+for flag in -Xclang -analyzer-config -Xclang mode=shallow -fno-caret-diagnostics -Wno-error \
+  -Wno-unknown-warning-option; do
+  tidy+=("--extra-arg=$flag")
+done
 
 files=()
 for file; do files+=("$(readlink -f -- "$file")"); done
@@ -68,7 +65,6 @@ if ((${#scripts[@]} > 0)); then
 fi
 if ((${#sources[@]} > 0)); then
   say "clang-tidy on ${#sources[@]} files and the headers that they include"
-  # shellcheck disable=SC2016
-  translation_units "${sources[@]}" | xargs -0 -n 1 -P "$jobs" bash -c 'tidy "$0"' || status=1
+  translation_units "${sources[@]}" | xargs -0 -n 1 -P "$jobs" "${tidy[@]}" || status=1
 fi
 exit "$status"

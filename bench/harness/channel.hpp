@@ -70,9 +70,8 @@ class Worker : public Channel {
  public:
   Worker(const std::string& program, const std::string& argument) : Channel(-1) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (process_ = fork()) < 0) {
-      throw std::runtime_error("cannot start " + program);
-    }
+    process_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (process_ < 0) throw std::runtime_error("cannot start " + program);
     if (process_ == 0) {
       dup2(ends[1], STDIN_FILENO);
       execl(program.c_str(), program.c_str(), argument.c_str(), nullptr);

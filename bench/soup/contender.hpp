@@ -49,7 +49,7 @@ int serve(Contender contender) try {
       placed.clear();
       for (const Trial& trial : trials) placed.push_back(contender.place(trial.pose));
     } else if (const auto query = driver.receive<Query>(); request == Request::time_query) {
-      volatile double sink = 0;
+      [[maybe_unused]] volatile double sink = 0;
       const double seconds = time_round([&] {
         for (std::size_t i = 0; i < trials.size(); ++i) {
           sink = contender.answer(query, placed[i], trials[i].margin, nullptr);

@@ -8,8 +8,8 @@ namespace abut::bench {
 namespace {
 
 // At the last gap the facets cross.
-constexpr std::array gaps{1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4};
-constexpr int levels = 5;
+constexpr std::array shell_gaps{1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4};
+constexpr int shell_levels = 5;
 
 struct Sample {
   double volumes, primitives, seconds;
@@ -20,7 +20,7 @@ template <class Count>
 Sample take_sample(Count count) {
   Counters counters;
   const std::size_t crossings = count(counters);
-  volatile std::size_t sink = 0;
+  [[maybe_unused]] volatile std::size_t sink = 0;
   Counters unused;
   return {static_cast<double>(counters.volume_tests), static_cast<double>(counters.primitive_tests),
           least_time([&] { sink = count(unused); }), crossings};
@@ -59,11 +59,11 @@ std::array<double, 2> fit_costs(const std::vector<Sample>& samples) {
 
 void fit_cost_equation(Report& report) {
   constexpr std::array names{"spheres", "aligned boxes", "oriented boxes (abut)"};
-  const MeshData outer = icosphere(1, levels);
+  const MeshData outer = icosphere(1, shell_levels);
   const Pose pose = random_turns(1)[0];
   std::array<std::vector<Sample>, names.size()> samples;
-  for (const double gap : gaps) {
-    const MeshData inner = icosphere(1 - gap, levels);
+  for (const double gap : shell_gaps) {
+    const MeshData inner = icosphere(1 - gap, shell_levels);
     samples[0].push_back(sample_classic<SphereVolume>(outer, inner, pose));
     samples[1].push_back(sample_classic<AlignedVolume>(outer, inner, pose));
     samples[2].push_back(sample_abut(outer, inner, pose));
@@ -77,9 +77,9 @@ void fit_cost_equation(Report& report) {
               {"tree", "gap", "Nv", "Cv, ns", "Np", "Cp, ns", "Nv·Cv + Np·Cp, ms", "measured, ms"}};
   for (std::size_t tree = 0; tree < names.size(); ++tree) {
     const auto [volume_cost, primitive_cost] = fit_costs(samples[tree]);
-    for (std::size_t i = 0; i < gaps.size(); ++i) {
+    for (std::size_t i = 0; i < shell_gaps.size(); ++i) {
       const Sample& s = samples[tree][i];
-      table.rows.push_back({names[tree], fmt::format("{:g}%", 100 * gaps[i]), s.volumes,
+      table.rows.push_back({names[tree], fmt::format("{:g}%", 100 * shell_gaps[i]), s.volumes,
                             1e9 * volume_cost, s.primitives, 1e9 * primitive_cost,
                             1e3 * (s.volumes * volume_cost + s.primitives * primitive_cost),
                             1e3 * s.seconds});

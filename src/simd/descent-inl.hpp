@@ -54,8 +54,8 @@ class Descent {
     padding_ = static_cast<T>(relation.padding<T>() * scale_);
     const Vec3 offset = relation.offset * scale_;
     const Mat3 back = transposed(relation.rotation);
-    prepare(sides_[0], *trees[0], relation.rotation, -(back * offset));
-    prepare(sides_[1], *trees[1], back, offset);
+    sides_[0] = side_of(*trees[0], relation.rotation, -(back * offset));
+    sides_[1] = side_of(*trees[1], back, offset);
   }
 
   /// Multiplies a length to give it in the walk's unit.
@@ -128,14 +128,14 @@ class Descent {
  private:
   struct Side {
     // Into the other tree's frame: the images of the three axes, the same times `unit`, the origin.
-    alignas(32) T turn[3][4], turn_scaled[3][4], origin[4];
+    alignas(4 * sizeof(T)) T turn[3][4], turn_scaled[3][4], origin[4];
     const Node<T>* nodes;
     const Leaf<T>* leaves;
     T unit;  // Of the stored coordinates.
   };
 
-  HWY_INLINE void prepare(Side& side, const BoxTree<T>& tree, const Mat3& images,
-                          Vec3 origin) const {
+  HWY_INLINE Side side_of(const BoxTree<T>& tree, const Mat3& images, Vec3 origin) const {
+    Side side{};
     side.nodes = tree.nodes.data();
     side.leaves = tree.leaves.data();
     side.unit = static_cast<T>(tree.extent.unit * scale_);
@@ -146,6 +146,7 @@ class Descent {
         side.turn_scaled[i][k] = side.turn[i][k] * side.unit;
       }
     }
+    return side;
   }
 
   HWY_INLINE T size_of(int side, Item box) const {
@@ -208,7 +209,7 @@ class Descent {
   }
 
   Side sides_[2];
-  alignas(32) T probe_[3][4], probe_centre_[4], probe_half_[4];
+  alignas(4 * sizeof(T)) T probe_[3][4], probe_centre_[4], probe_half_[4];
   Counters& counters_;
   double scale_;
   T padding_;

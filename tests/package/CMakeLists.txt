@@ -3,6 +3,7 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 add_library(package_callers OBJECT EXCLUDE_FROM_ALL core_caller.cpp io_caller.cpp)
 abut_configure(package_callers)
+set_target_properties(package_callers PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(package_callers PRIVATE abut::abut Eigen3::Eigen)
 
 set(ways embedded)
