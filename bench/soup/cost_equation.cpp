@@ -7,7 +7,8 @@
 namespace abut::bench {
 namespace {
 
-// At the last gap the facets cross.
+// At the last gap the facets cross. It checks the trees against each other, and is not fitted, as
+// the equation has no term for the pairs that are reported.
 constexpr std::array shell_gaps{1e-1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4};
 constexpr int shell_levels = 5;
 
@@ -76,8 +77,9 @@ void fit_cost_equation(Report& report) {
   Table table{"The cost equation",
               {"tree", "gap", "Nv", "Cv, ns", "Np", "Cp, ns", "Nv·Cv + Np·Cp, ms", "measured, ms"}};
   for (std::size_t tree = 0; tree < names.size(); ++tree) {
+    samples[tree].pop_back();
     const auto [volume_cost, primitive_cost] = fit_costs(samples[tree]);
-    for (std::size_t i = 0; i < shell_gaps.size(); ++i) {
+    for (std::size_t i = 0; i < samples[tree].size(); ++i) {
       const Sample& s = samples[tree][i];
       table.rows.push_back({names[tree], fmt::format("{:g}%", 100 * shell_gaps[i]), s.volumes,
                             1e9 * volume_cost, s.primitives, 1e9 * primitive_cost,

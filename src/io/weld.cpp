@@ -4,22 +4,9 @@
 #include <bit>
 #include <utility>
 
+#include "math/point_hash.hpp"
+
 namespace abut::detail {
-namespace {
-
-// Floats and round numbers differ only in their top bits. Folding the halves together around each
-// multiplication carries those into every bit of the hash.
-std::uint32_t hash_of(Vec3 point) {
-  std::uint64_t hash = 0;
-  for (const double value : {point.x, point.y, point.z}) {
-    hash ^= std::bit_cast<std::uint64_t>(value);
-    hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
-    hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;
-  }
-  return static_cast<std::uint32_t>(hash >> 32);
-}
-
-}  // namespace
 
 void Welder::reserve(std::size_t triangles) {
   // A closed surface has about half as many vertices as triangles, and an open one a few more.

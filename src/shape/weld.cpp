@@ -1,20 +1,8 @@
 #include "shape/weld.hpp"
 
-#include <bit>
+#include "math/point_hash.hpp"
 
 namespace abut::detail {
-namespace {
-
-std::uint64_t hash_of(Vec3 point) {
-  std::uint64_t hash = 0;
-  for (const double value : {point.x, point.y, point.z}) {
-    hash = (hash ^ std::bit_cast<std::uint64_t>(value + 0.0)) * 0x9e3779b97f4a7c15;  // -0 is 0.
-    hash ^= hash >> 32;
-  }
-  return hash * 0xd6e8feb86659fd93 >> 32;
-}
-
-}  // namespace
 
 std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
   std::vector<Index> table(std::bit_ceil(2 * vertices.size() + 1), no_index),
