@@ -103,8 +103,8 @@ void Interior::drop_hosts_that_are_met() {
 void Interior::find_cavities() {
   std::vector<Shell> outermost_first(nesting_.size());
   std::iota(outermost_first.begin(), outermost_first.end(), 0);
-  std::ranges::stable_sort(outermost_first, {},
-                           [this](Shell s) { return nesting_[s].hosts.size(); });
+  std::ranges::sort(outermost_first, {},
+                    [this](Shell s) { return std::pair(nesting_[s].hosts.size(), s); });
   for (const Shell shell : outermost_first) {
     nesting_[shell].cavity =
         !shells_.traits[shell].two_sided && has_material(nesting_[shell].hosts);
