@@ -2,10 +2,21 @@ abut_library(abut
   clash/clash.cpp
   clash/cut.cpp
   clash/depth.cpp
+  convex/convex_ray.cpp
+  convex/epa.cpp
+  convex/facet_hull.cpp
+  convex/gjk.cpp
+  convex/hull.cpp
+  convex/manifold.cpp
+  convex/quickhull.cpp
+  convex/separation.cpp
+  convex/simplex.cpp
   convex/triangle_gap.cpp
   convex/triangle_meeting.cpp
   convex/triangle_ray.cpp
+  convex/way_out.cpp
   math/dyadic.cpp
+  math/orientation.cpp
   math/pair_frame.cpp
   math/parallel.cpp
   math/pose.cpp
@@ -13,15 +24,28 @@ abut_library(abut
   math/require.cpp
   query/batch.cpp
   query/collide.cpp
+  query/contact.cpp
   query/distance.cpp
   query/intersection.cpp
+  query/leaves.cpp
+  query/mesh_distance.cpp
+  query/mesh_intersection.cpp
   query/mesh_pair.cpp
+  query/mesh_ray.cpp
+  query/mesh_within.cpp
   query/pair_sort.cpp
+  query/parting.cpp
+  query/pieces.cpp
   query/ray_cast.cpp
   query/warm_start.cpp
+  shape/compound.cpp
+  shape/convex.cpp
+  shape/halfspace.cpp
   shape/interior.cpp
   shape/islands.cpp
   shape/mesh.cpp
+  shape/moments.cpp
+  shape/revolved.cpp
   shape/shape.cpp
   shape/shells.cpp
   shape/topology.cpp
@@ -31,7 +55,8 @@ abut_library(abut
   tree/cluster.cpp)
 
 # Each of these includes itself once for every instruction set.
-set(kernels simd/gap_rows.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
+set(kernels
+  simd/box_walk.cpp simd/gap_rows.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
 target_sources(abut_abut PRIVATE ${kernels})
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

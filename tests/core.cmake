@@ -4,16 +4,21 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 abut_test(core_tests
   SOURCES
     clash/clash_test.cpp
+    convex/bounds_test.cpp
+    convex/contact_test.cpp
     math/dyadic_test.cpp
     math/pose_test.cpp
     query/closed_form_test.cpp
+    query/every_pair_test.cpp
     query/oracle_test.cpp
     query/repeated_test.cpp
     query/solid_test.cpp
+    shape/shapes_test.cpp
     shape/mesh_test.cpp
     support/allocations.cpp
     support/oracle.cpp
     support/soups.cpp
+    support/specimens.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 # Where it can see the replaced operator delete, g++ takes it for a mismatched free.
 set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -44,6 +44,7 @@ struct ClashReport {
 };
 
 /// Checks every pair of parts. Only meshes made with `solid` have an inside, and so a depth.
+/// Other shapes are checked as `tessellate` gives them by default.
 /// Throws Error unless the clearance and the tolerance are finite and not negative.
 ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options = {});
 

@@ -12,12 +12,6 @@
 
 namespace abut {
 
-/// The arguments of `mesh`.
-struct MeshData {
-  std::vector<Vec3> vertices{};
-  std::vector<Triangle> triangles{};
-};
-
 /// One placed copy of a mesh.
 struct ModelPart {
   std::string name{};    ///< Valid UTF-8; empty if the file gives none.

@@ -42,10 +42,11 @@ struct Counters {
   std::uint64_t exact_tests = 0;      ///< Primitive tests that went on to the exact predicates.
 };
 
-/// The widest `upper - lower` that the caller accepts. None means rounding error for meshes.
+/// The widest `upper - lower` that the caller accepts. None means rounding error for meshes,
+/// polytopes, spheres and capsules, and a millionth of the smaller shape's size for the rest.
 using Tolerance = std::optional<double>;
 
-/// A place on a shape. For a mesh, `element` is the index of a triangle and `part` is 0.
+/// A place on a shape: which leaf of a compound, and which triangle of a mesh. Otherwise 0.
 struct Feature {
   std::uint32_t part = 0, element = 0;
 
@@ -64,7 +65,18 @@ struct DistanceOptions {
   Counters* counters = nullptr;
 };
 
+struct ContactOptions {
+  Tolerance tolerance{};
+  Cache* cache = nullptr;
+  double margin = 0;  ///< Places that are up to this far apart are listed too.
+  Counters* counters = nullptr;
+  /// False spares meshes and compounds the search for a move that parts them. `signed_distance`
+  /// and `normal` are then those of the deepest point, and `lower` is minus infinity.
+  bool search = true;
+};
+
 struct IntersectionOptions {
+  /// How far segments may stray from a curved surface. None means 1e-6 of its size.
   Tolerance tolerance{};
   Counters* counters = nullptr;
   bool segments = true;  ///< False lists the triangle pairs alone, which is faster.
@@ -76,7 +88,7 @@ struct RayOptions {
   Counters* counters = nullptr;
 };
 
-/// The true distance lies in [lower, upper], and `upper` is 0 exactly when the shapes collide.
+/// The true distance lies in [lower, upper], and `distance` is 0 when the shapes collide.
 /// Then both points are one that the shapes share. An empty shape is infinitely far from all.
 struct Distance {
   double distance = 0, lower = 0, upper = 0;
@@ -85,12 +97,34 @@ struct Distance {
   Feature feature_a{}, feature_b{};
 };
 
+/// A place where two convex pieces, or triangles, face each other. point_b - point_a is
+/// `signed_distance` along the unit `normal`.
+struct ContactPoint {
+  Vec3 point_a{}, point_b{}, normal{};
+  double signed_distance = 0;
+  Feature feature_a{}, feature_b{};
+  /// With the features, names the point. It stays the same from frame to frame for as long as the
+  /// same corners and edges make it.
+  std::uint64_t id = 0;
+};
+
+/// The true signed distance, which is minus the least move that parts overlapping shapes, lies in
+/// [lower, upper]. Moving b by -signed_distance along `normal` leaves the two just touching. For
+/// convex shapes that is the least move; for others it is the least that a search found.
+struct Contact {
+  double signed_distance = 0, lower = 0, upper = 0;
+  bool converged = false;
+  Vec3 normal{};  ///< From a to b.
+  /// Up to four for each pair of pieces within the margin, or for the nearest pair if none is.
+  std::vector<ContactPoint> points{};
+};
+
 /// Where two surfaces meet.
 struct Intersection {
-  /// Sorted. Pairs that only touch, and coplanar pairs, are included.
+  /// For two meshes only. Sorted. Pairs that only touch, and coplanar pairs, are included.
   std::vector<std::array<std::uint32_t, 2>> triangle_pairs{};
-  /// One for each pair. Both ends are equal where a pair shares one point. Where it shares an
-  /// area, the segment is that area's longest chord.
+  /// For two meshes, one for each pair. Both ends are equal where a pair shares one point. Where it
+  /// shares an area, the segment is that area's longest chord.
   std::vector<std::array<Vec3, 2>> segments{};
 };
 
@@ -106,12 +140,13 @@ struct RayHit {
   Feature feature{};
 };
 
-/// Whether the shapes share a point. Exact for meshes.
+/// Whether the shapes share a point. Exact for two meshes. For the rest, false is a proof, and
+/// true may mean a gap within rounding error.
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
              const CollideOptions& options = {});
 
-/// Whether the distance is at most `margin`. Exact for meshes. Throws Error unless `margin` is
-/// finite and not negative.
+/// Whether the distance is at most `margin`, as surely as `collide`. Throws Error unless `margin`
+/// is finite and not negative.
 bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
             const CollideOptions& options = {});
 
@@ -120,13 +155,20 @@ bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose
 Distance distance(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                   const DistanceOptions& options = {});
 
-/// Every pair of triangles that share a point, exactly. The inside of a solid plays no part.
+/// The depth or gap, its direction, and the points of contact. Shapes that no move can part, as
+/// most pairs of halfspaces, have a `signed_distance` of minus infinity.
+Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                const ContactOptions& options = {});
+
+/// Where the surfaces cross, and for two meshes every pair of triangles that share a point,
+/// exactly. The inside of a solid plays no part, and each leaf of a compound brings its whole
+/// surface.
 Intersection intersection(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                           const IntersectionOptions& options = {});
 
 /// Every pair i < j of one mesh's triangles that meet anywhere but in their common corners or
 /// their common edge, exactly. Corners are matched by position. A repeated triangle is reported
-/// unless its area is zero.
+/// unless its area is zero. A compound gives the segments where its leaves cross.
 Intersection self_intersection(const Shape& shape, const Pose& pose = {},
                                const IntersectionOptions& options = {});
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "abut/pose.hpp"
@@ -41,6 +42,36 @@ struct Part {
   Pose pose{};
 };
 
+// Primitives are solid, are centred on their origin, and have z as their axis. A size may be zero.
+// Each throws Error for one that is negative or not finite.
+
+Shape sphere(double radius);
+/// `size` is the full length of each edge.
+Shape box(Vec3 size);
+/// `length` is between the centres of the two caps.
+Shape capsule(double radius, double length);
+Shape cylinder(double radius, double length);
+/// The apex is at z = length / 2.
+Shape cone(double radius, double length);
+Shape ellipsoid(Vec3 radii);
+
+/// The points x with normal · x <= offset. Throws Error if `normal` is zero.
+Shape halfspace(Vec3 normal, double offset);
+
+/// The solid convex hull, which may be flat, a segment or one point. No points give the empty set.
+Shape convex(std::vector<Vec3> points);
+
+/// A rigid union of any shapes, compounds too. Nested compounds are flattened, and Feature::part
+/// counts their leaves in order, depth first. A leaf is at the product of the poses above it, as
+/// Pose::operator* rounds it.
+Shape compound(std::vector<Part> children);
+
+/// The arguments of `mesh`.
+struct MeshData {
+  std::vector<Vec3> vertices{};
+  std::vector<Triangle> triangles{};
+};
+
 struct MeshOptions {
   /// Whether the inside belongs to the shape. A shell within another encloses an empty cavity.
   bool solid = false;
@@ -57,6 +88,28 @@ Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles,
 /// Whether the triangles leave no gap, so that they have an inside. Corners are matched by exact
 /// position, not by index. Throws Error as `mesh` does.
 bool is_closed(const std::vector<Vec3>& vertices, const std::vector<Triangle>& triangles);
+
+struct MassProperties {
+  double volume = 0, mass = 0;
+  Vec3 centre{};                    ///< Of mass, in the shape's frame.
+  std::array<double, 9> inertia{};  ///< About `centre`, along the shape's axes, row by row.
+};
+
+/// At uniform density. A mesh that is not solid has no volume, and pieces of a compound that
+/// overlap count twice. Throws Error if the shape has a halfspace in it.
+MassProperties mass_properties(const Shape& shape, double density = 1);
+
+struct TessellateOptions {
+  /// How far the triangles may fall inside a curved surface. None means a thousandth of its size.
+  std::optional<double> tolerance{};
+  /// A halfspace becomes a box that holds its share of this region, in the shape's frame.
+  Aabb region{{-1, -1, -1}, {1, 1, 1}};
+};
+
+/// The surface as triangles, with their vertices on it. Those of a convex shape are closed and
+/// anticlockwise from outside, and a mesh keeps its own. Throws Error if the tolerance would need
+/// more than max_triangles.
+MeshData tessellate(const Shape& shape, const TessellateOptions& options = {});
 
 /// The bytes of memory that a shape holds, for its vertices, triangles and trees.
 std::size_t memory_bytes(const Shape& shape);

@@ -28,6 +28,28 @@ double default_tolerance(std::span<const Aabb> boxes) {
                               : std::min(1e-6 * detail::length(all.hi - all.lo), 1e-3 * smallest);
 }
 
+// Depths are searched on triangles, so other shapes are tessellated.
+std::vector<Part> as_meshes(std::span<const Part> parts, const ClashOptions& options) {
+  Aabb region = detail::empty_box;
+  for (const Part& part : parts) {
+    const Aabb box = part.shape.bounds(part.pose);
+    if (detail::is_bounded(box)) region = detail::joined(region, box);
+  }
+  region = detail::is_bounded(region) ? detail::widened(region, options.clearance)
+                                      : TessellateOptions().region;
+  std::vector<Part> meshes(parts.begin(), parts.end());
+  for (Part& part : meshes) {
+    if (detail::mesh_of(part.shape) != nullptr) continue;
+    const Pose back = part.pose.inverse();
+    MeshData data = tessellate(
+        part.shape, {.region = moved_box(region, detail::rotation_of(back), back.xyz())});
+    const bool solid = is_closed(data.vertices, data.triangles);
+    part.shape =
+        mesh(std::move(data.vertices), std::move(data.triangles), {solid, options.threads});
+  }
+  return meshes;
+}
+
 // Sweeps the boxes along x.
 std::vector<std::array<std::size_t, 2>> pairs_in_range(std::span<const Aabb> boxes, double range) {
   std::vector<std::size_t> order(boxes.size());
@@ -122,10 +144,11 @@ std::string_view to_string(ClashClass kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options) {
+ClashReport find_clashes(std::span<const Part> given, const ClashOptions& options) {
   detail::require_length(options.clearance, "clearance");
   detail::require_length(options.tolerance, "tolerance");
   detail::require_threads(options.threads);
+  const std::vector<Part> parts = as_meshes(given, options);
   std::vector<Aabb> boxes;
   boxes.reserve(parts.size());
   for (const Part& part : parts) boxes.push_back(part.shape.bounds(part.pose));

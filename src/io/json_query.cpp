@@ -37,8 +37,9 @@ void add_fields(JsonWriter& answer, const Distance& gap) {
   if (std::isfinite(gap.distance)) {
     answer.add("point_a", gap.point_a).add("point_b", gap.point_b);
     answer.add("triangle_a", gap.feature_a.element).add("triangle_b", gap.feature_b.element);
+    answer.add("part_a", gap.feature_a.part).add("part_b", gap.feature_b.part);
   } else {
-    for (const char* key : {"point_a", "point_b", "triangle_a", "triangle_b"}) {
+    for (const char* key : {"point_a", "point_b", "triangle_a", "triangle_b", "part_a", "part_b"}) {
       answer.add_json(key, "null");
     }
   }
@@ -64,6 +65,29 @@ void answer_within(const Query& query, JsonWriter& answer) {
 void answer_distance(const Query& query, JsonWriter& answer) {
   const Part a = query.part("a"), b = query.part("b");
   add_fields(answer, distance(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+}
+
+void answer_contact(const Query& query, JsonWriter& answer) {
+  const double margin = query.optional_length("margin").value_or(0);
+  const Part a = query.part("a"), b = query.part("b");
+  const Contact found =
+      contact(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance(), .margin = margin});
+  answer.add("signed_distance", found.signed_distance)
+      .add("lower", found.lower)
+      .add("upper", found.upper);
+  answer.add("converged", found.converged).add("normal", found.normal);
+  std::string points;
+  for (const ContactPoint& point : found.points) {
+    JsonWriter entry;
+    entry.add("point_a", point.point_a).add("point_b", point.point_b).add("normal", point.normal);
+    entry.add("signed_distance", point.signed_distance);
+    entry.add("triangle_a", point.feature_a.element).add("triangle_b", point.feature_b.element);
+    entry.add("part_a", point.feature_a.part).add("part_b", point.feature_b.part);
+    // As text, since many readers hold every number in a double.
+    entry.add_string("id", fmt::format("{:x}", point.id));
+    points += (points.empty() ? "" : ", ") + entry.finish();
+  }
+  answer.add_json("points", '[' + points + ']');
 }
 
 void answer_intersection(const Query& query, JsonWriter& answer) {
@@ -94,6 +118,7 @@ void answer_ray_cast(const Query& query, JsonWriter& answer) {
   if (!hit) return;
   answer.add("distance", hit->distance).add("converged", hit->converged);
   answer.add("point", hit->point).add("normal", hit->normal).add("triangle", hit->feature.element);
+  answer.add("part", hit->feature.part);
 }
 
 struct QueryKind {
@@ -109,6 +134,7 @@ constexpr std::array query_kinds{
     QueryKind{"collide", answer_collide, {"b"}},
     QueryKind{"within", answer_within, {"b", "margin"}},
     QueryKind{"distance", answer_distance, {"b"}},
+    QueryKind{"contact", answer_contact, {"b", "margin"}},
     QueryKind{"intersection", answer_intersection, {"b"}},
     QueryKind{"self_intersection", answer_self_intersection, {}},
     QueryKind{"ray_cast", answer_ray_cast, {"ray", "max_distance"}},

@@ -77,12 +77,75 @@ Shape read_mesh(const JsonField& shape, MeshCache& meshes) {
   }
   if (file) {
     const std::filesystem::path name = read_file_name(*file);
-    return made_from(*file, [&] { return meshes.load(name, scale, solid); });
+    return made_from(*file, [&] {
+      return meshes.load(name, scale, solid ? MeshCache::Form::solid : MeshCache::Form::surface);
+    });
   }
   std::vector<Vec3> vertices = read_points(shape.at("vertices"), scale);
   std::vector<Triangle> triangles = read_triangles(shape.at("triangles"), vertices.size());
   return made_from(
       shape, [&] { return mesh(std::move(vertices), std::move(triangles), {.solid = solid}); });
+}
+
+Vec3 read_sizes(const JsonField& list) {
+  const auto [x, y, z] =
+      list.tuple<3>("a list of 3 numbers", [](const JsonField& field) { return field.length(); });
+  return {x, y, z};
+}
+
+Shape read_sphere(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "radius"});
+  return sphere(shape.at("radius").length());
+}
+
+Shape read_box(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "size"});
+  return box(read_sizes(shape.at("size")));
+}
+
+template <Shape (*Make)(double, double)>
+Shape read_round(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "radius", "length"});
+  const double radius = shape.at("radius").length();
+  return Make(radius, shape.at("length").length());
+}
+
+Shape read_ellipsoid(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "radii"});
+  return ellipsoid(read_sizes(shape.at("radii")));
+}
+
+Shape read_halfspace(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "normal", "offset"});
+  const Vec3 normal = shape.at("normal").vec3();
+  if (normal == Vec3{}) shape.at("normal").reject("must not be zero");
+  const double offset = shape.at("offset").number();
+  return made_from(shape, [&] { return halfspace(normal, offset); });
+}
+
+Shape read_convex(const JsonField& shape, MeshCache& meshes) {
+  shape.allow_keys({"type", "points", "file", "scale"});
+  const Vec3 scale = read_scale(shape.find("scale"));
+  const std::optional<JsonField> file = shape.find("file");
+  if (file.has_value() == shape.find("points").has_value()) {
+    shape.reject(fmt::format("must have either a file or points{}", file ? ", not both" : ""));
+  }
+  if (file) {
+    const std::filesystem::path name = read_file_name(*file);
+    return made_from(*file, [&] { return meshes.load(name, scale, MeshCache::Form::hull); });
+  }
+  std::vector<Vec3> points = read_points(shape.at("points"), scale);
+  return made_from(shape, [&] { return convex(std::move(points)); });
+}
+
+Shape read_compound(const JsonField& shape, MeshCache& meshes) {
+  shape.allow_keys({"type", "children"});
+  std::vector<Part> children;
+  shape.at("children").for_each([&](const JsonField& child) {
+    child.allow_keys({"shape", "pose"});
+    children.push_back(read_part(child, meshes));
+  });
+  return made_from(shape, [&] { return compound(std::move(children)); });
 }
 
 struct ShapeType {
@@ -91,7 +154,18 @@ struct ShapeType {
 };
 
 // A row here is all that makes a type known, to the reader and to its messages.
-constexpr std::array shape_types{ShapeType{"mesh", read_mesh}};
+constexpr std::array shape_types{
+    ShapeType{"sphere", read_sphere},
+    ShapeType{"box", read_box},
+    ShapeType{"capsule", read_round<capsule>},
+    ShapeType{"cylinder", read_round<cylinder>},
+    ShapeType{"cone", read_round<cone>},
+    ShapeType{"ellipsoid", read_ellipsoid},
+    ShapeType{"halfspace", read_halfspace},
+    ShapeType{"convex", read_convex},
+    ShapeType{"mesh", read_mesh},
+    ShapeType{"compound", read_compound},
+};
 
 }  // namespace
 

@@ -24,16 +24,20 @@ MeshCache::MeshCache(std::filesystem::path folder,
   if (!on_warning_) on_warning_ = [](const std::string&) {};
 }
 
-Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, bool solid) {
+Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, Form form) {
   const std::filesystem::path file = folder_ / name;
   std::error_code unresolved;
-  const Key key{std::filesystem::canonical(file, unresolved), scale.x, scale.y, scale.z, solid};
+  const Key key{std::filesystem::canonical(file, unresolved), scale.x, scale.y, scale.z, form};
   // The reader says best what is wrong. It is not remembered, as the file may yet be written.
-  if (unresolved) return load_mesh(file, {.scale = scale, .solid = solid});
+  if (unresolved) {
+    const Entry entry = read(file, scale, form);
+    if (!entry.error.empty()) throw Error(entry.error);
+    return entry.shape;
+  }
 
   auto found = entries_.find(key);
   if (found == entries_.end()) {
-    Entry entry = read(file, scale, solid);
+    Entry entry = read(file, scale, form);
     entry.bytes = std::max<std::uint64_t>(memory_bytes(entry.shape), budget_ / most_entries);
     make_room(entry.bytes);
     found = entries_.emplace(key, std::move(entry)).first;
@@ -45,7 +49,7 @@ Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, bool solid)
   return entry.shape;
 }
 
-MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, bool solid) {
+MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, Form form) {
   std::string prefix;
   try {
     Model model = read_model(file);
@@ -54,7 +58,9 @@ MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, 
     if (scale == Vec3{1, 1, 1}) compare_units(file, model.units);
     MeshData data = merge_parts(std::move(model));
     for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};
-    return {.shape = mesh(std::move(data.vertices), std::move(data.triangles), {.solid = solid})};
+    if (form == Form::hull) return {.shape = convex(std::move(data.vertices))};
+    return {.shape = mesh(std::move(data.vertices), std::move(data.triangles),
+                          {.solid = form == Form::solid})};
   } catch (const Error& error) {
     return {.error = prefix + error.what()};
   }

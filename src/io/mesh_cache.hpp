@@ -16,6 +16,8 @@ namespace abut::detail {
 /// those that were used longest ago are dropped.
 class MeshCache {
  public:
+  enum class Form { surface, solid, hull };
+
   /// About 30 million triangles.
   static constexpr std::uint64_t default_budget = std::uint64_t{4} << 30;
 
@@ -24,10 +26,10 @@ class MeshCache {
             std::uint64_t budget = default_budget);
 
   /// Throws Error as `load_mesh` does.
-  Shape load(const std::filesystem::path& name, Vec3 scale, bool solid);
+  Shape load(const std::filesystem::path& name, Vec3 scale, Form form);
 
  private:
-  using Key = std::tuple<std::filesystem::path, double, double, double, bool>;
+  using Key = std::tuple<std::filesystem::path, double, double, double, Form>;
 
   struct Entry {
     Shape shape{};
@@ -35,7 +37,7 @@ class MeshCache {
     std::uint64_t bytes = 0, last_use = 0;
   };
 
-  Entry read(const std::filesystem::path& file, Vec3 scale, bool solid);
+  Entry read(const std::filesystem::path& file, Vec3 scale, Form form);
   void compare_units(const std::filesystem::path& file, const std::string& units);
   void make_room(std::uint64_t bytes);
 

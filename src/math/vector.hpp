@@ -65,6 +65,14 @@ inline Vec3 spread_direction(int i, int count) {
   return {std::sqrt(1 - z * z) * std::cos(turn), std::sqrt(1 - z * z) * std::sin(turn), z};
 }
 
+/// a + b, rounded away from the inside of a box: up if `outward` is 1, down if it is -1.
+inline Vec3 outward_sum(Vec3 a, Vec3 b, double outward) {
+  const auto sum = [outward](double x, double y) {
+    return sum_residue(x, y) * outward > 0 ? std::nextafter(x + y, outward * infinity) : x + y;
+  };
+  return {sum(a.x, b.x), sum(a.y, b.y), sum(a.z, b.z)};
+}
+
 /// The power of two that brings `size`, a normal number below 2^1022, into [0.5, 1).
 inline double normaliser(double size) {
   const std::uint64_t exponent = std::bit_cast<std::uint64_t>(size) >> 52;
@@ -73,6 +81,12 @@ inline double normaliser(double size) {
 
 inline constexpr Aabb empty_box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
 
+inline constexpr Aabb all_space{empty_box.hi, empty_box.lo};
+
+inline bool is_bounded(const Aabb& box) { return max_norm(box.hi - box.lo) < infinity; }
+inline Aabb joined(const Aabb& a, const Aabb& b) {
+  return {lowest(a.lo, b.lo), highest(a.hi, b.hi)};
+}
 inline Aabb including(const Aabb& box, Vec3 point) {
   return {lowest(box.lo, point), highest(box.hi, point)};
 }
@@ -123,6 +137,14 @@ inline constexpr double rotation_defect = 12 * roundoff;
 inline Mat3 rotation_of(const Pose& pose) {
   const std::array<double, 9> m = pose.matrix();
   return {{Vec3{m[0], m[1], m[2]}, Vec3{m[3], m[4], m[5]}, Vec3{m[6], m[7], m[8]}}};
+}
+
+/// A box that holds `box`, which is bounded, after it is turned and moved, give or take rounding.
+inline Aabb moved_box(const Aabb& box, const Mat3& rotation, Vec3 offset) {
+  const auto& [x, y, z] = rotation.row;
+  const Vec3 centre = rotation * ((box.lo + box.hi) / 2) + offset;
+  const Vec3 half = Mat3{{absolute(x), absolute(y), absolute(z)}} * ((box.hi - box.lo) / 2);
+  return {centre - half, centre + half};
 }
 
 /// Whether a pose's rotation only permutes and negates coordinates, and so never rounds.

@@ -1,63 +1,39 @@
 // collide and within, which is collide with a margin.
 
-#include "abut/query.hpp"
-#include "math/require.hpp"
-#include "query/mesh_pair.hpp"
-#include "query/warm_start.hpp"
+#include "query/mesh_queries.hpp"
+#include "query/shape_pair.hpp"
 
-namespace abut {
+namespace abut::detail {
 namespace {
 
-using detail::MeshPair;
-using detail::WarmStart;
-
-// Proving a wider gap costs about two plain queries, and settles the next several for nothing.
-// Where the gap is too narrow for that, the attempts are spaced out ever further.
-bool prove_room_to_move(MeshPair& pair, double margin, double step, WarmStart& warm) {
-  constexpr double steps_ahead = 8;
-  constexpr int longest_rest = 32;
-  if (warm.rest > 0) {
-    --warm.rest;
-    return false;
+bool leaves_within(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, double margin) {
+  if (ShapePair::are_meshes(a, b)) {
+    MeshPair pair = shapes.meshes(a, b);
+    return meshes_within(pair, margin, shapes.warm());
   }
-  const double room = margin + steps_ahead * step;
-  if (room > pair.relation().span) return false;
-  detail::Visiting any_doubt([](std::uint32_t, std::uint32_t, bool) { return true; });
-  if (visit_near(pair.trees_for_distance(room), room, any_doubt, pair.counters())) {
-    warm.rest = warm.next_rest;
-    warm.next_rest = std::min(2 * warm.next_rest, longest_rest);
-    return false;
-  }
-  warm.prove_clearance(pair, room);
-  warm.next_rest = 1;
-  return true;
-}
-
-bool surfaces_within(MeshPair& pair, double margin, WarmStart& warm) {
-  const double step = warm.take_step(pair);
-  if (warm.clearance_at(pair) > margin) return false;
-  if (warm.witness) {
-    if (pair.within(*warm.witness, margin)) return true;
-  } else if (prove_room_to_move(pair, margin, step, warm)) {
-    return false;
-  }
-  warm.witness = pair.first_within(margin);
-  return warm.witness.has_value();
+  bool found = false;
+  visit_pieces(a, b, shapes.search(margin), [&](const PiecePair& pair) {
+    found = pair.within(margin);
+    return found ? -infinity : margin;
+  });
+  return found || buried_convex(a, b, shapes.counters());
 }
 
 }  // namespace
+}  // namespace abut::detail
+
+namespace abut {
 
 bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
             const CollideOptions& options) {
   detail::require_length(margin, "margin");
-  detail::require_length(options.tolerance, "tolerance");
-  const detail::Mesh *mesh_a = detail::mesh_of(a), *mesh_b = detail::mesh_of(b);
-  if (mesh_a == nullptr || mesh_b == nullptr) return false;
-  MeshPair pair(*mesh_a, pose_a, *mesh_b, pose_b, options.counters);
-  if (pair.out_of_reach(margin)) return false;
-  if (pair.buried_point()) return true;
-  if (options.cache == nullptr) return pair.first_within(margin).has_value();
-  return surfaces_within(pair, margin, WarmStart::of(*options.cache, a, b));
+  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
+  bool found = false;
+  shapes.for_leaves(margin, [&](const detail::Leaflet& first, const detail::Leaflet& second, bool) {
+    found = detail::leaves_within(shapes, first, second, margin);
+    return found ? -1 : margin;
+  });
+  return found;
 }
 
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,

@@ -1,129 +1,90 @@
-#include "abut/query.hpp"
-#include "convex/triangle_meeting.hpp"
-#include "math/require.hpp"
-#include "query/mesh_pair.hpp"
-#include "query/warm_start.hpp"
+#include <tuple>
 
-namespace abut {
+#include "query/mesh_queries.hpp"
+#include "query/shape_pair.hpp"
+
+namespace abut::detail {
 namespace {
 
-using detail::infinity;
-using detail::MeshPair;
-using detail::NearPair;
-using detail::TriangleGap;
-using detail::TrianglePair;
+// The nearest of several answers, with a lower bound for them all.
+class NearestSoFar {
+ public:
+  // Of answers that may be equally near, the one with the lowest indices is kept.
+  void offer(const Distance& other, double tolerance) {
+    const auto order = [](const Distance& d) {
+      return std::tuple(d.feature_a.part, d.feature_b.part, d.feature_a.element,
+                        d.feature_b.element);
+    };
+    const double rounding = std::min(other.upper - other.lower, best_.upper - best_.lower);
+    const bool tied =
+        other.distance > 0 && std::abs(other.distance - best_.distance) <= rounding / 4;
+    lower_ = std::min(lower_, other.lower);
+    limit_ = std::min(limit_, other.upper);
+    tolerance_ = std::max(tolerance_, tolerance);
+    if (tied ? order(other) < order(best_) : other.distance < best_.distance) best_ = other;
+  }
 
-// A pair of triangles that may be the nearest.
-struct Finalist {
-  TrianglePair triangles;
-  TriangleGap gap;
-  double error;
+  bool collides() const { return best_.distance == 0; }
+  double limit() const { return limit_; }
+
+  Distance result() const {
+    Distance all = best_;
+    all.lower = std::min(lower_, best_.lower);
+    all.converged = all.upper == all.lower || all.upper - all.lower <= tolerance_;
+    return all;
+  }
+
+ private:
+  Distance best_{infinity, infinity, infinity};
+  double lower_ = infinity, limit_ = infinity, tolerance_ = 0;
 };
 
-Distance colliding_at(const detail::CommonPoint& common) {
-  return {.converged = true,
-          .point_a = common.point,
-          .point_b = common.point,
-          .feature_a = {0, common.triangles[0]},
-          .feature_b = {0, common.triangles[1]}};
+Distance in_world(const PiecePair& pair, const Separation& gap) {
+  const Vec3 point_a = pair.frame().apply(gap.point_a), point_b = pair.frame().apply(gap.point_b);
+  const bool apart = gap.lower > 0;
+  return {apart ? gap.distance : 0,  std::max(gap.lower, 0.0),
+          std::max(gap.upper, 0.0),  false,
+          apart ? point_a : point_b, point_b,
+          {0, pair.elements[0]},     {0, pair.elements[1]}};
 }
 
-// Measures the candidates in doubles, and keeps those that this cannot tell from the nearest.
-void shortlist(MeshPair& pair, std::span<const NearPair> candidates,
-               std::vector<Finalist>& finalists) {
-  finalists.clear();
-  detail::GapRows rows;
-  double upper = infinity;
-  while (!candidates.empty()) {
-    const std::size_t count = std::min<std::size_t>(candidates.size(), detail::tree_width);
-    pair.measure(candidates.first(count), rows);
-    for (std::size_t i = 0; i < count; ++i) {
-      upper = std::min(upper, rows.upper[i]);
-      if (rows.lower[i] > upper) continue;
-      const auto point = [i](const auto& row) { return Vec3{row[0][i], row[1][i], row[2][i]}; };
-      finalists.push_back({{candidates[i].a, candidates[i].b},
-                           {rows.distance[i], rows.lower[i], rows.upper[i], point(rows.point_a),
-                            point(rows.point_b)},
-                           rows.error[i]});
-    }
-    candidates = candidates.subspan(count);
-  }
-  std::erase_if(finalists, [upper](const Finalist& f) { return f.gap.lower > upper; });
-}
-
-// Each finalist's figures depend on its triangles alone, and the finalists don't depend on how
-// the walk went. So the answer is the same on every CPU, warm or cold.
-Distance decide(MeshPair& pair, std::vector<Finalist>& finalists, Tolerance tolerance) {
-  const auto make_exact = [&pair](Finalist& f) {
-    ++pair.counters().exact_tests;
-    f.gap =
-        exact_gap(pair.frame(), pair.a().corners(f.triangles[0]), pair.b().corners(f.triangles[1]));
+void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, bool swapped,
+                    Tolerance asked, NearestSoFar& nearest) {
+  const auto offer = [&](Distance gap, double tolerance) {
+    gap.feature_a.part = a.part;
+    gap.feature_b.part = b.part;
+    if (swapped) mirror(gap);
+    nearest.offer(gap, tolerance);
   };
-  constexpr double errors_wide = 4;  // Wider bounds mean that the pair is ill-conditioned.
-  double lower = infinity, upper = infinity;
-  for (Finalist& f : finalists) {
-    const double widest = std::min(errors_wide * f.error, tolerance.value_or(infinity) / 2);
-    if (f.gap.upper - f.gap.lower > widest) make_exact(f);
-    lower = std::min(lower, f.gap.lower);
-    upper = std::min(upper, f.gap.upper);
+  if (ShapePair::are_meshes(a, b)) {
+    MeshPair pair = shapes.meshes(a, b);
+    if (const auto gap = mesh_distance(pair, nearest.limit(), asked, shapes.warm())) {
+      offer(*gap, asked.value_or(2 * (gap->upper - gap->lower)));
+    }
+  } else if (const std::optional<Vec3> point = buried_convex(a, b, shapes.counters())) {
+    offer({.point_a = *point, .point_b = *point}, 0);
+  } else {
+    visit_pieces(a, b, shapes.search(nearest.limit()), [&](const PiecePair& pair) {
+      const double tolerance = pair.tolerance(asked);
+      const Separation gap = pair.separation({tolerance, false, nearest.limit()});
+      if (gap.lower <= nearest.limit()) offer(in_world(pair, gap), tolerance);
+      return nearest.collides() ? -infinity : nearest.limit();
+    });
   }
-  std::erase_if(finalists, [upper](const Finalist& f) { return f.gap.lower > upper; });
-  Finalist& best = *std::ranges::min_element(finalists, {}, &Finalist::triangles);
-  if (best.gap.lower == 0) make_exact(best);  // The shapes are apart, so the answer must not be 0.
-  return {.distance = best.gap.distance,
-          .lower = lower,
-          .upper = best.gap.upper,
-          .converged = best.gap.upper - lower <= tolerance.value_or(infinity),
-          .point_a = best.gap.point_a + pair.frame().origin,
-          .point_b = best.gap.point_b + pair.frame().origin,
-          .feature_a = {0, best.triangles[0]},
-          .feature_b = {0, best.triangles[1]}};
-}
-
-Distance between_surfaces(MeshPair& pair, double upper, Tolerance tolerance) {
-  // Kept so that repeated queries don't allocate.
-  thread_local std::vector<NearPair> candidates;
-  thread_local std::vector<Finalist> finalists;
-
-  detail::Visiting touching([&pair](std::uint32_t a, std::uint32_t b, bool proved) {
-    return proved || pair.meet({a, b});
-  });
-  if (gather_nearest(pair.trees_for_distance(infinity), upper, touching, candidates,
-                     pair.counters())) {
-    // Which pair this walk met first depends on rounding, so the witness comes from the other.
-    const TrianglePair met = *pair.first_meeting();
-    return colliding_at(
-        {shared_segment(pair.frame(), pair.a().corners(met[0]), pair.b().corners(met[1]))[0], met});
-  }
-  shortlist(pair, candidates, finalists);
-  return decide(pair, finalists, tolerance);
-}
-
-Distance warm_between_surfaces(MeshPair& pair, Tolerance tolerance, detail::WarmStart& warm) {
-  double upper = infinity;
-  if (warm.witness) {
-    detail::GapRows rows;
-    pair.measure(std::array{NearPair{(*warm.witness)[0], (*warm.witness)[1], 0}}, rows);
-    upper = rows.upper[0];
-  }
-  const Distance result = between_surfaces(pair, upper, tolerance);
-  warm.witness = {result.feature_a.element, result.feature_b.element};
-  warm.prove_clearance(pair, result.lower);
-  return result;
 }
 
 }  // namespace
+}  // namespace abut::detail
 
-Distance distance(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
-                  const DistanceOptions& options) {
-  detail::require_length(options.tolerance, "tolerance");
-  const detail::Mesh *mesh_a = detail::mesh_of(a), *mesh_b = detail::mesh_of(b);
-  if (mesh_a == nullptr || mesh_b == nullptr) return {infinity, infinity, infinity, true};
-  MeshPair pair(*mesh_a, pose_a, *mesh_b, pose_b, options.counters);
-  if (const auto buried = pair.buried_point()) return colliding_at(*buried);
-  if (options.cache == nullptr) return between_surfaces(pair, infinity, options.tolerance);
-  return warm_between_surfaces(pair, options.tolerance,
-                               detail::WarmStart::of(*options.cache, a, b));
+abut::Distance abut::distance(const Shape& a, const Pose& pose_a, const Shape& b,
+                              const Pose& pose_b, const DistanceOptions& options) {
+  using detail::Leaflet;
+  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
+  detail::NearestSoFar nearest;
+  shapes.for_leaves(
+      detail::infinity, [&](const Leaflet& first, const Leaflet& second, bool swapped) {
+        detail::measure_leaves(shapes, first, second, swapped, options.tolerance, nearest);
+        return nearest.collides() ? -1 : nearest.limit();
+      });
+  return nearest.result();
 }
-
-}  // namespace abut

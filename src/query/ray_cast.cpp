@@ -1,65 +1,108 @@
 #include "abut/error.hpp"
-#include "abut/query.hpp"
-#include "convex/triangle_ray.hpp"
+#include "convex/convex_ray.hpp"
 #include "math/require.hpp"
-#include "shape/mesh.hpp"
+#include "query/leaves.hpp"
+#include "query/mesh_queries.hpp"
+#include "shape/convex.hpp"
+#include "shape/halfspace.hpp"
 
-namespace abut {
+namespace abut::detail {
 namespace {
 
-using detail::infinity;
+class RayCast {
+ public:
+  RayCast(const Geometry& geometry, const Pose& pose, const Ray& ray, double limit,
+          Counters& counters)
+      : tree_(geometry, pose),
+        ray_(ray),
+        direction_(unit(ray.direction)),
+        own_(seen_from(pose)),
+        limit_(limit),
+        counters_(counters) {}
 
-detail::TreeRay in_tree(const detail::TreeExtent& extent, const Pose& pose, Vec3 origin,
-                        Vec3 direction, double limit) {
-  const detail::Mat3 rotation = detail::rotation_of(pose);
-  const Vec3 step = origin - pose.xyz();
-  // Taking Rᵀ as R⁻¹ and rounding cost 64 roundoffs at the start, and as many over the run.
-  const double size = detail::sum_norm(step) + detail::sum_norm(extent.centre) + extent.reach;
-  return {transposed_times(rotation, step) - extent.centre, transposed_times(rotation, direction),
-          192 * detail::roundoff * size, limit};
-}
+  void open(std::uint32_t branch) {
+    const std::uint32_t second = tree_[branch].second;
+    if (second == 0) return tree_.with_leaf(branch, [this](const Leaflet& leaf) { cast_at(leaf); });
+    std::array below{std::pair(entry_to(branch + 1), branch + 1),
+                     std::pair(entry_to(second), second)};
+    if (below[1] < below[0]) std::swap(below[0], below[1]);
+    for (const auto& [entry, child] : below) {
+      if (entry <= limit_ && entry < infinity) open(child);
+    }
+  }
+
+  std::optional<RayHit> first;
+
+ private:
+  Ray seen_from(const Pose& pose) const {
+    const Mat3 turn = rotation_of(pose);
+    return {transposed_times(turn, ray_.origin - pose.xyz()), transposed_times(turn, direction_)};
+  }
+
+  double entry_to(std::uint32_t branch) const {
+    ++counters_.volume_tests;
+    const Aabb& box = tree_[branch].box;
+    if (!is_bounded(box)) return 0;
+    const double size =
+        sum_norm(box.lo) + sum_norm(box.hi) + sum_norm(own_.origin) + sum_norm(tree_.pose().xyz());
+    const Core padded = Core::primitive(
+        Core::Kind::box, (box.hi - box.lo) / 2 + Vec3{1, 1, 1} * (256 * roundoff * size));
+    const std::optional<Entry> entry =
+        cast_at_core(padded, own_.origin - (box.lo + box.hi) / 2, own_.direction);
+    return entry ? entry->distance : infinity;
+  }
+
+  std::optional<RayHit> cast_at_solid(const Leaflet& leaf) const {
+    ++counters_.primitive_tests;
+    const auto [origin, direction] = seen_from(leaf.pose);
+    std::optional<Entry> entry;
+    if (leaf.kind() == Convex::own_kind) {
+      entry = cast_at_core(leaf.geometry.as<Convex>().core(), origin, direction);
+    } else {
+      RayClip clip(origin, direction);
+      clip.to_plane(leaf.geometry.as<Halfspace>().normal(), leaf.geometry.as<Halfspace>().offset());
+      entry = clip.entry();
+    }
+    if (!entry || entry->distance > limit_) return std::nullopt;
+    return RayHit{entry->distance, true, ray_.origin + direction_ * entry->distance,
+                  rotation_of(leaf.pose) * entry->normal + Vec3{}};
+  }
+
+  void cast_at(const Leaflet& leaf) {
+    const std::optional<RayHit> hit =
+        leaf.kind() == Mesh::own_kind
+            ? cast_at_mesh(leaf.geometry.as<Mesh>(), leaf.pose, ray_, limit_, counters_)
+            : cast_at_solid(leaf);
+    if (!hit || (first && hit->distance == limit_ && leaf.part > first->feature.part)) return;
+    first = hit;
+    first->feature.part = leaf.part;
+    limit_ = hit->distance;
+  }
+
+  LeafTree tree_;
+  const Ray& ray_;
+  Vec3 direction_;
+  Ray own_;  // In the shape's frame.
+  double limit_;
+  Counters& counters_;
+};
 
 }  // namespace
+}  // namespace abut::detail
 
-std::optional<RayHit> ray_cast(const Shape& shape, const Pose& pose, const Ray& ray,
-                               const RayOptions& options) {
+std::optional<abut::RayHit> abut::ray_cast(const Shape& shape, const Pose& pose, const Ray& ray,
+                                           const RayOptions& options) {
   detail::require_point(ray.origin, "origin");
   detail::require_point(ray.direction, "direction");
   if (ray.direction == Vec3{}) throw Error("direction must not be zero");
   detail::require_length(options.tolerance, "tolerance");
-  double limit = options.max_distance.value_or(infinity);
-  if (limit != infinity) detail::require_length(limit, "max_distance");
-  const detail::Mesh* soup = detail::mesh_of(shape);
-  if (soup == nullptr) return std::nullopt;
-
+  const double limit = options.max_distance.value_or(detail::infinity);
+  if (limit != detail::infinity) detail::require_length(limit, "max_distance");
+  const auto& geometry = detail::Access::geometry(shape);
+  if (!geometry) return std::nullopt;
   Counters uncounted;
-  Counters& counters = options.counters != nullptr ? *options.counters : uncounted;
-  const Vec3 direction = detail::unit(ray.direction);
-  const detail::TriangleRay caster(pose, ray.origin, ray.direction, limit);
-  std::optional<std::uint32_t> first;
-  detail::Casting keep_first([&](std::uint32_t triangle) {
-    ++counters.exact_tests;
-    const double hit = caster.distance_to(soup->corners(triangle));
-    if (hit < infinity && (hit < limit || (hit == limit && (!first || triangle < *first)))) {
-      limit = hit;
-      first = triangle;
-    }
-    return limit;
-  });
-  soup->visit_along(in_tree(soup->tree().extent, pose, ray.origin, direction, limit), keep_first,
-                    counters);
-
-  const bool starts_on_surface = first && limit == 0;
-  if (soup->interior() != nullptr && !starts_on_surface &&
-      soup->interior()->contains({pose, {}, {}, {}}, ray.origin, counters)) {
-    return RayHit{0, true, ray.origin, Vec3{} - direction, {}};
-  }
-  if (!first) return std::nullopt;
-  return RayHit{limit,
-                true,
-                ray.origin + direction * limit,
-                caster.facing_normal(soup->corners(*first)),
-                {0, *first}};
+  detail::RayCast cast(*geometry, pose, ray, limit,
+                       options.counters != nullptr ? *options.counters : uncounted);
+  cast.open(0);
+  return cast.first;
 }
-
-}  // namespace abut

@@ -3,14 +3,16 @@
 #include <memory>
 #include <optional>
 
+#include "convex/gjk.hpp"
 #include "query/mesh_pair.hpp"
 
 namespace abut::detail {
 
 /// What a Cache holds for one ordered pair of shapes.
 struct WarmStart {
-  /// The cache's state for these shapes, emptied first if it was for others.
-  static WarmStart& of(Cache& cache, const Shape& a, const Shape& b);
+  /// The cache's state for these shapes, emptied first if it was for others. Null if there is no
+  /// cache, or if either shape is a compound.
+  static WarmStart* of(Cache* cache, const Shape& a, const Shape& b);
 
   /// A lower bound on the distance between the surfaces at `now`. It may be negative.
   double clearance_at(const MeshPair& now) const;
@@ -25,6 +27,8 @@ struct WarmStart {
   /// These keep the shapes' addresses from being reused, but not their data from being freed.
   std::array<std::weak_ptr<const Geometry>, 2> held;
   std::array<const Geometry*, 2> shapes{};
+
+  SimplexMemory simplex;  ///< For two convex shapes. The rest is for two meshes.
 
   std::optional<TrianglePair> witness;  ///< The pair that met, was in range or was nearest.
   std::optional<Relation> proved_at, last_seen;

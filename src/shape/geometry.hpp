@@ -1,23 +1,49 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <memory>
 
 #include "abut/query.hpp"
 #include "abut/shape.hpp"
+#include "math/vector.hpp"
+#include "shape/moments.hpp"
 
 namespace abut::detail {
 
 /// What a Shape points to. It never changes in any way that a query could see.
 class Geometry {
  public:
-  Geometry() = default;
+  /// What a query may ask of it. A pair of leaves is put in this order.
+  enum class Kind { halfspace, mesh, convex, compound };
+
+  explicit Geometry(Kind kind) : kind_(kind) {}
   Geometry(const Geometry&) = delete;
   Geometry& operator=(const Geometry&) = delete;
   virtual ~Geometry() = default;
 
   virtual Aabb bounds(const Pose& pose) const = 0;
   virtual std::size_t bytes() const = 0;
+  virtual Moments moments() const = 0;
+  virtual MeshData tessellate(const TessellateOptions& options) const = 0;
+
+  Kind kind() const { return kind_; }
+
+  /// `Derived::own_kind` must be this one's kind.
+  template <class Derived>
+  const Derived& as() const {
+    assert(kind_ == Derived::own_kind);
+    return static_cast<const Derived&>(*this);
+  }
+
+  /// In its own frame. Infinite for a halfspace.
+  const Aabb& own_bounds() const { return bounds_; }
+
+ protected:
+  Aabb bounds_ = empty_box;
+
+ private:
+  Kind kind_;
 };
 
 /// The library's way into its public handles.

@@ -21,6 +21,11 @@ class Interior {
   /// Whether `point`, on the frame's second side, is inside or on the mesh, on its first. Exact.
   bool contains(const PairFrame& frame, Vec3 point, Counters& counters) const;
 
+  /// False for a triangle that repeats another or has collapsed.
+  bool counts(std::uint32_t triangle) const {
+    return shells_.of_triangle.empty() || shells_.of_triangle[triangle] != no_shell;
+  }
+
   std::size_t bytes() const;
 
  private:

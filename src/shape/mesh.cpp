@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "abut/error.hpp"
+#include "math/orientation.hpp"
 #include "math/require.hpp"
 #include "shape/shells.hpp"
 #include "shape/weld.hpp"
@@ -38,14 +39,6 @@ Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> tr
   return box;
 }
 
-// a + b, rounded away from the inside of a box: up if `outward` is 1, down if it is -1.
-Vec3 outward_sum(Vec3 a, Vec3 b, double outward) {
-  const auto sum = [outward](double x, double y) {
-    return sum_residue(x, y) * outward > 0 ? std::nextafter(x + y, outward * infinity) : x + y;
-  };
-  return {sum(a.x, b.x), sum(a.y, b.y), sum(a.z, b.z)};
-}
-
 Shells require_closed(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
   const Closure closure = find_closure(vertices, triangles);
   if (closure.open_edge) {
@@ -61,11 +54,12 @@ Shells require_closed(std::span<const Vec3> vertices, std::span<const Triangle> 
 }  // namespace
 
 Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const MeshOptions& options)
-    : vertices_(std::move(vertices)),
+    : Geometry(own_kind),
+      vertices_(std::move(vertices)),
       triangles_(std::move(triangles)),
-      bounds_(box_of_corners(vertices_, triangles_, [](Vec3 v) { return v; })),
       count_(static_cast<double>(triangles_.size())),
       threads_(options.threads) {
+  bounds_ = box_of_corners(vertices_, triangles_, [](Vec3 v) { return v; });
   // Triangles that each bring their own corners would hold more memory in them than in the tree.
   if (vertices_.size() > 3 * triangles_.size() / 2) compact(vertices_, triangles_);
   vertices_.shrink_to_fit();
@@ -117,13 +111,63 @@ const Islands& Mesh::islands() const {
   return islands_.get([this] { return Islands(vertices_, triangles_); });
 }
 
-void Mesh::visit_along(const TreeRay& ray, RayVisitor& visitor, Counters& counters) const {
+void Mesh::visit_along(const TreeRay& ray, TriangleVisitor& visitor, Counters& counters) const {
   constexpr double most_crowd = 16;
   if (crowd_at_point(32 * tree_roundoff<float> * tree_.extent.reach) > most_crowd) {
     detail::visit_along(precise_tree(), ray, visitor, counters);
   } else {
     detail::visit_along(tree_, ray, visitor, counters);
   }
+}
+
+void Mesh::visit_below(Vec3 direction, double level, TriangleVisitor& visitor,
+                       Counters& counters) const {
+  const TreeExtent& extent = tree_.extent;
+  // A stored axis is within ε of a true one, and the rest is computed in doubles.
+  const double base = dot(direction, extent.centre) - 4 * tree_roundoff<float> * extent.reach -
+                      8 * roundoff * sum_norm(extent.centre);
+  const auto descend = [&](const auto& self, Link link) -> void {
+    if (link.is_leaf()) {
+      counters.primitive_tests += link.count();
+      for (int lane = 0; lane < link.count(); ++lane)
+        level = visitor.visit(tree_.leaves[link.index()].triangle[lane]);
+      return;
+    }
+    counters.volume_tests += link.count();
+    const Node<float>& node = tree_.nodes[link.index()];
+    std::array<double, tree_width> floor;
+    for (int lane = 0; lane < tree_width; ++lane) {
+      const auto along = [&](const auto& rows) {
+        return dot(direction, {rows[0][lane], rows[1][lane], rows[2][lane]});
+      };
+      double low = along(node.centre);
+      for (int k = 0; k < 3; ++k) low -= std::abs(along(node.axis[k])) * node.half[k][lane];
+      floor[lane] = lane < link.count() ? base + low * extent.unit : infinity;
+    }
+    for (auto lowest = std::ranges::min_element(floor); *lowest <= level && *lowest < infinity;
+         lowest = std::ranges::min_element(floor)) {
+      *lowest = infinity;
+      self(self, node.child[lowest - floor.begin()]);
+    }
+  };
+  descend(descend, Link(0, false, 1));
+}
+
+// The winding may be anything, so each triangle's outer side is found by looking.
+Moments Mesh::moments() const {
+  Moments sum{.origin = tree_.extent.centre};
+  const PairFrame unmoved({}, {}, {}, {});
+  const double step = 1e-9 * tree_.extent.reach + 64 * roundoff * sum_norm(sum.origin);
+  Counters unused;
+  for (std::uint32_t i = 0; interior_ && i < triangles_.size(); ++i) {
+    const auto [a, b, c] = corners(i);
+    const Vec3 middle = (a + b + c) / 3, out = exact_normal(a, b, c) * step;
+    const bool behind = interior_->contains(unmoved, middle - out, unused);
+    if (!interior_->counts(i) || behind == interior_->contains(unmoved, middle + out, unused))
+      continue;
+    sum.add_cone_over(behind ? Corners{a, b, c} : Corners{a, c, b});
+  }
+  return sum;
 }
 
 }  // namespace abut::detail

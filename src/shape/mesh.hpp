@@ -38,10 +38,14 @@ class OnDemand {
 /// A polygon soup with at least one triangle.
 class Mesh final : public Geometry {
  public:
+  static constexpr Kind own_kind = Kind::mesh;
+
   Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const MeshOptions& options);
 
   Aabb bounds(const Pose& pose) const override;
   std::size_t bytes() const override;
+  Moments moments() const override;
+  MeshData tessellate(const TessellateOptions&) const override { return {vertices_, triangles_}; }
 
   std::span<const Vec3> vertices() const { return vertices_; }
   std::span<const Triangle> triangles() const { return triangles_; }
@@ -49,7 +53,6 @@ class Mesh final : public Geometry {
     const Triangle& t = triangles_[triangle];
     return {vertices_[t[0]], vertices_[t[1]], vertices_[t[2]]};
   }
-  const Aabb& own_bounds() const { return bounds_; }
 
   /// For a PairFrame: the centre if the mesh is far from its own origin, else zero.
   Vec3 anchor() const { return anchor_; }
@@ -74,7 +77,12 @@ class Mesh final : public Geometry {
   }
 
   /// Visits the triangles near a ray, through whichever tree resolves them.
-  void visit_along(const TreeRay& ray, RayVisitor& visitor, Counters& counters) const;
+  void visit_along(const TreeRay& ray, TriangleVisitor& visitor, Counters& counters) const;
+
+  /// Visits the triangles that may have a corner x with direction · x <= level, lower boxes first.
+  /// `direction` has unit length, and the visitor returns the level from then on.
+  void visit_below(Vec3 direction, double level, TriangleVisitor& visitor,
+                   Counters& counters) const;
 
   /// Null unless the mesh is solid.
   const Interior* interior() const { return interior_ ? &*interior_ : nullptr; }
@@ -84,7 +92,6 @@ class Mesh final : public Geometry {
  private:
   std::vector<Vec3> vertices_;
   std::vector<Triangle> triangles_;
-  Aabb bounds_;
   BoxTree<float> tree_;
   Vec3 anchor_;
   double count_, per_grain_, per_reach_;
@@ -94,9 +101,11 @@ class Mesh final : public Geometry {
   std::optional<Interior> interior_;
 };
 
-/// Null for the empty set.
+/// Null if the shape is not a mesh.
 inline const Mesh* mesh_of(const Shape& shape) {
-  return static_cast<const Mesh*>(Access::geometry(shape).get());
+  const Geometry* geometry = Access::geometry(shape).get();
+  return geometry != nullptr && geometry->kind() == Mesh::own_kind ? &geometry->as<Mesh>()
+                                                                   : nullptr;
 }
 
 }  // namespace abut::detail

@@ -78,6 +78,26 @@ struct TriangleAndBox {
   Point<V> half;
 };
 
+/// One box against a node's, from lane `at` on. `unit` scales the node's lengths to the box's.
+template <class T, class V>
+HWY_INLINE BoxAndBox<V> box_and_boxes(const Node<T>& node, int at, V unit, const Triple<V>& axes,
+                                      const T* centre, const T* half) {
+  return {axes, spread(half), load_triples(node.axis, at), load_points(node.half, at) * unit,
+          scale_sub(load_points(node.centre, at), unit, spread(centre))};
+}
+
+/// The same against a leaf's triangles.
+template <class T, class V>
+HWY_INLINE TriangleAndBox<V> triangles_in_box(const Leaf<T>& leaf, int at, V unit,
+                                              const Triple<V>& axes, const T* centre,
+                                              const T* half) {
+  const Triple<V> corner = load_triples(leaf.corner, at);
+  return {{along(axes, scale_sub(corner[0], unit, spread(centre))),
+           along(axes, scale_sub(corner[1], unit, spread(centre))),
+           along(axes, scale_sub(corner[2], unit, spread(centre)))},
+          spread(half)};
+}
+
 /// Keeps the lanes that may touch.
 template <class T>
 struct Touching {

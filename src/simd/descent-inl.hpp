@@ -97,9 +97,15 @@ class Descent {
       if (!box_probe) {
         kept |= test(triangle_in_boxes(own.nodes[link.index()], at, unit), live, at) << at;
       } else if (link.is_leaf()) {
-        kept |= test(triangles_in_box(own.leaves[link.index()], at, unit), live, at) << at;
+        kept |= test(triangles_in_box(own.leaves[link.index()], at, unit, this->probe(),
+                                      probe_centre_, probe_half_),
+                     live, at)
+                << at;
       } else {
-        kept |= test(box_and_boxes(own.nodes[link.index()], at, unit), live, at) << at;
+        kept |= test(box_and_boxes(own.nodes[link.index()], at, unit, this->probe(), probe_centre_,
+                                   probe_half_),
+                     live, at)
+                << at;
       }
     }
     return {side, first, probe, kept, nullptr};
@@ -181,21 +187,6 @@ class Descent {
     ABUT_UNROLL for (int i = 0; i < 3; ++i) {
       carry<true>(side, leaf.corner[i], triangle % 8, probe_[i]);
     }
-  }
-
-  HWY_INLINE BoxAndBox<V> box_and_boxes(const Node<T>& node, int at, V unit) const {
-    return {probe(), spread(probe_half_), load_triples(node.axis, at),
-            load_points(node.half, at) * unit,
-            scale_sub(load_points(node.centre, at), unit, spread(probe_centre_))};
-  }
-
-  HWY_INLINE TriangleAndBox<V> triangles_in_box(const Leaf<T>& leaf, int at, V unit) const {
-    const Triple<V> axes = probe(), corner = load_triples(leaf.corner, at);
-    const Point<V> centre = spread(probe_centre_);
-    return {{along(axes, scale_sub(corner[0], unit, centre)),
-             along(axes, scale_sub(corner[1], unit, centre)),
-             along(axes, scale_sub(corner[2], unit, centre))},
-            spread(probe_half_)};
   }
 
   // A box is symmetric, so the triangle may be given reflected in its centre.

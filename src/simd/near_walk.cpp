@@ -151,11 +151,15 @@ class NearWalk {
     const unsigned may_meet = live & at_most(bound, padding * padding);
     if (may_meet != 0 && proved == 0) meeting = test_triangles(a, b, padding, may_meet);
     proved |= meeting.sure;
-    const unsigned asked = proved != 0 ? proved : (nearest_ != nullptr ? meeting.maybe : live);
-    for (unsigned lanes = asked; lanes != 0; lanes &= lanes - 1) {
-      const Items pair = descent_.triangle_indices(opened, at + std::countr_zero(lanes));
-      if (visitor_.visit(pair.of[0], pair.of[1], proved != 0)) return true;
-    }
+    const auto visit = [&](unsigned lanes, bool sure) HWY_ATTR {
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const Items pair = descent_.triangle_indices(opened, at + std::countr_zero(lanes));
+        if (visitor_.visit(pair.of[0], pair.of[1], sure)) return true;
+      }
+      return false;
+    };
+    const unsigned doubtful = (nearest_ != nullptr ? meeting.maybe : live) & ~proved;
+    if (visit(proved, true) || visit(doubtful, false)) return true;
     if (nearest_ != nullptr) keep(opened, at, live, bound);
     return false;
   }

@@ -38,7 +38,7 @@ class RayWalk {
     end_ = position(ray.limit);
   }
 
-  HWY_FLATTEN void run(RayVisitor& visitor, Counters& counters) {
+  HWY_FLATTEN void run(TriangleVisitor& visitor, Counters& counters) {
     if (misses_) return;
     Waiting stack[(max_tree_depth + 1) * tree_width];
     stack[0] = {Link(0, false, 1), start_};
@@ -127,12 +127,12 @@ class RayWalk {
   bool misses_, blind_;
 };
 
-void walk_quick_ray(const BoxTree<float>& tree, const TreeRay& ray, RayVisitor& visitor,
+void walk_quick_ray(const BoxTree<float>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                     Counters& counters) {
   RayWalk<float>(tree, ray).run(visitor, counters);
 }
 
-void walk_precise_ray(const BoxTree<double>& tree, const TreeRay& ray, RayVisitor& visitor,
+void walk_precise_ray(const BoxTree<double>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                       Counters& counters) {
   RayWalk<double>(tree, ray).run(visitor, counters);
 }
@@ -146,12 +146,12 @@ namespace abut::detail {
 HWY_EXPORT(walk_quick_ray);
 HWY_EXPORT(walk_precise_ray);
 
-void visit_along(const BoxTree<float>& tree, const TreeRay& ray, RayVisitor& visitor,
+void visit_along(const BoxTree<float>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                  Counters& counters) {
   HWY_DYNAMIC_DISPATCH(walk_quick_ray)(tree, ray, visitor, counters);
 }
 
-void visit_along(const BoxTree<double>& tree, const TreeRay& ray, RayVisitor& visitor,
+void visit_along(const BoxTree<double>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                  Counters& counters) {
   HWY_DYNAMIC_DISPATCH(walk_precise_ray)(tree, ray, visitor, counters);
 }

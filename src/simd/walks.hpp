@@ -46,18 +46,18 @@ struct alignas(64) GapRows {
 /// always hold. Every instruction set gives the same bits.
 void measure_gaps(const PairFrame& frame, int count, GapRows& rows);
 
-/// Hears of the triangles that a ray may hit.
-class RayVisitor {
+/// Hears of the triangles of one tree that culling could not rule out.
+class TriangleVisitor {
  public:
   /// Returns the distance beyond which triangles no longer matter.
   virtual double visit(std::uint32_t triangle) = 0;
 
  protected:
-  ~RayVisitor() = default;
+  ~TriangleVisitor() = default;
 };
 
 template <class Function>
-class Casting final : public RayVisitor {
+class Casting final : public TriangleVisitor {
  public:
   explicit Casting(Function function) : function_(function) {}
   double visit(std::uint32_t triangle) override { return function_(triangle); }
@@ -75,9 +75,31 @@ struct TreeRay {
 };
 
 /// Visits the triangles near the ray, each once and nearer boxes first.
-void visit_along(const BoxTree<float>& tree, const TreeRay& ray, RayVisitor& visitor,
+void visit_along(const BoxTree<float>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                  Counters& counters);
-void visit_along(const BoxTree<double>& tree, const TreeRay& ray, RayVisitor& visitor,
+void visit_along(const BoxTree<double>& tree, const TreeRay& ray, TriangleVisitor& visitor,
                  Counters& counters);
+
+/// A box in a tree's own frame.
+struct TreeBox {
+  Mat3 axes;    ///< By rows, and orthonormal to rounding.
+  Vec3 centre;  ///< From the tree's centre.
+  Vec3 half;
+  double error;  ///< The most that the box strays from the true one.
+  double limit;  ///< How far from it to look.
+
+  /// How far apart a test in T may find two things that touch. See padding.md.
+  template <class T>
+  double padding(const TreeExtent& tree) const {
+    return 64 * tree_roundoff<T> * (tree.reach + length(centre) + length(half)) + 4 * error;
+  }
+};
+
+/// Visits the triangles near the box, each once and nearer ones first. A negative distance from the
+/// visitor ends the walk.
+void visit_around(const BoxTree<float>& tree, const TreeBox& box, TriangleVisitor& visitor,
+                  Counters& counters);
+void visit_around(const BoxTree<double>& tree, const TreeBox& box, TriangleVisitor& visitor,
+                  Counters& counters);
 
 }  // namespace abut::detail

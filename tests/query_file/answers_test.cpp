@@ -227,19 +227,20 @@ TEST(MeshCache, DropsWhatWasUsedLongestAgoButKeepsAPair) {
   int loads = 0;
   detail::MeshCache cache(work.folder(), [&](const std::string&) { ++loads; }, 1);
   for (const char* name : {"a.obj", "b.obj", "a.obj", "c.obj", "a.obj"}) {
-    cache.load(name, {1, 1, 1}, false);
+    cache.load(name, {1, 1, 1}, detail::MeshCache::Form::surface);
   }
   EXPECT_EQ(loads, 3);
-  cache.load("b.obj", {1, 1, 1}, false);
+  cache.load("b.obj", {1, 1, 1}, detail::MeshCache::Form::surface);
   EXPECT_EQ(loads, 4);
 }
 
 TEST(MeshCache, FindsAFileThatWasMissingBefore) {
   const Workspace work;
   detail::MeshCache cache(work.folder(), {});
-  EXPECT_THROW(cache.load("late.obj", {1, 1, 1}, false), Error);
+  EXPECT_THROW(cache.load("late.obj", {1, 1, 1}, detail::MeshCache::Form::surface), Error);
   work.write("late.obj", box_obj({0, 0, 0}, {1, 1, 1}));
-  EXPECT_NEAR(cache.load("late.obj", {3, 1, 1}, false).bounds().hi.x, 3, 1e-12);
+  EXPECT_NEAR(cache.load("late.obj", {3, 1, 1}, detail::MeshCache::Form::surface).bounds().hi.x, 3,
+              1e-12);
 }
 
 }  // namespace

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "convex/hull.hpp"
+
+namespace abut::detail {
+
+/// For a support query that has no earlier answer to start from.
+inline constexpr std::uint32_t no_hint = ~std::uint32_t{0};
+
+/// A convex shape: all points within `radius` of a core that is known by its support map.
+///
+/// A core's surface is made of numbered pieces, on each of which the support point is a smooth
+/// function of the direction: a polytope's vertices, a cylinder's two rims, a whole ellipsoid.
+struct Core {
+  enum class Kind { point, segment, box, triangle, hull, cylinder, cone, ellipsoid };
+
+  /// A primitive about the origin, with z as its axis, that fills the box of half-extents `half`.
+  static Core primitive(Kind kind, Vec3 half, double radius = 0) {
+    return {kind, {}, half, radius, kind == Kind::ellipsoid ? max_norm(half) : length(half)};
+  }
+  static Core of(const Hull& hull) {
+    return around(Kind::hull, hull.bounds(), hull.reach(), &hull, nullptr);
+  }
+  static Core of(const Corners& t) {
+    const Aabb box{lowest(t[0], lowest(t[1], t[2])), highest(t[0], highest(t[1], t[2]))};
+    return around(Kind::triangle, box, length(highest(box.hi, -box.lo)), nullptr, &t);
+  }
+
+  bool is_curved() const { return kind >= Kind::cylinder; }
+  double size() const { return 2 * (max_norm(half) + radius); }
+
+  /// The piece that reaches furthest along the unit vector `d`.
+  std::uint32_t furthest_piece(Vec3 d, std::uint32_t hint) const {
+    switch (kind) {
+      case Kind::hull:
+        return hull->furthest(d, hint);
+      case Kind::box:
+        return (d.x > 0 ? 1 : 0) | (d.y > 0 ? 2 : 0) | (d.z > 0 ? 4 : 0);
+      case Kind::segment:
+      case Kind::cylinder:
+        return d.z > 0 ? 1 : 0;
+      case Kind::cone:
+        return 2 * half.z * d.z > half.x * std::sqrt(d.x * d.x + d.y * d.y) ? 1 : 0;
+      case Kind::triangle:
+        return longest_rise(dot(d, (*corners)[0]), dot(d, (*corners)[1]), dot(d, (*corners)[2]));
+      default:
+        return 0;
+    }
+  }
+
+  /// The point of one piece that is furthest along the unit vector `d`.
+  Vec3 support(std::uint32_t piece, Vec3 d) const {
+    const auto end = [piece](std::uint32_t bit, double extent) {
+      return (piece & bit) != 0 ? extent : -extent;
+    };
+    switch (kind) {
+      case Kind::hull:
+        return hull->vertices()[piece];
+      case Kind::box:
+        return {end(1, half.x), end(2, half.y), end(4, half.z)};
+      case Kind::segment:
+        return {0, 0, end(1, half.z)};
+      case Kind::triangle:
+        return (*corners)[piece];
+      case Kind::ellipsoid:
+        return stretched(stretched(d) * inverse_root(dot(stretched(d), stretched(d))));
+      case Kind::point:
+        return {};
+      default:
+        const double scale = has_rim(piece) ? half.x * inverse_root(d.x * d.x + d.y * d.y) : 0;
+        return {d.x * scale, d.y * scale, end(1, half.z)};
+    }
+  }
+
+  /// How far that point moves as `d` turns by the small step `turn`.
+  Vec3 drift(std::uint32_t piece, Vec3 d, Vec3 turn) const {
+    if (kind == Kind::ellipsoid) {
+      const Vec3 point = support(0, d);
+      return (stretched(stretched(turn)) - point * dot(point, turn)) *
+             inverse_root(dot(stretched(d), stretched(d)));
+    }
+    if (!has_rim(piece)) return {};
+    const double scale = inverse_root(d.x * d.x + d.y * d.y);
+    const Vec3 tangent{-d.y * scale, d.x * scale, 0};
+    return tangent * (half.x * scale * dot(tangent, turn));
+  }
+
+  Kind kind = Kind::point;
+  Vec3 centre{}, half{};  ///< Of the core's box.
+  double radius = 0;
+  double reach = 0;  ///< No point of the core is further from the origin.
+  const Hull* hull = nullptr;
+  const Corners* corners = nullptr;
+
+ private:
+  static Core around(Kind kind, const Aabb& box, double reach, const Hull* hull,
+                     const Corners* corners) {
+    return {kind, (box.lo + box.hi) / 2, (box.hi - box.lo) / 2, 0, reach, hull, corners};
+  }
+  static std::uint32_t longest_rise(double a, double b, double c) {
+    return a >= b && a >= c ? 0 : (b >= c ? 1 : 2);
+  }
+
+  // Zero where the direction sees the shape edge on, which gives the middle of that side.
+  static double inverse_root(double square) { return square > 1e-305 ? 1 / std::sqrt(square) : 0; }
+  Vec3 stretched(Vec3 v) const { return {v.x * half.x, v.y * half.y, v.z * half.z}; }
+  bool has_rim(std::uint32_t piece) const {
+    return kind == Kind::cylinder || (kind == Kind::cone && piece == 0);
+  }
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,127 @@
+#include <tuple>
+
+#include "query/parting.hpp"
+#include "query/shape_pair.hpp"
+
+namespace abut::detail {
+namespace {
+
+// The contacts of all pairs of pieces. The bounds and the normal are those of the deepest pair.
+struct Gathered {
+  Contact contact{infinity, infinity, infinity};
+  double tolerance = 0;
+};
+
+void add_pair(const PiecePair& pair, const Separation& gap, double limit, double tolerance,
+              std::array<std::uint32_t, 2> parts, bool swapped, Gathered& all) {
+  const Vec3 normal = rotation_of(pair.frame()) * gap.normal + Vec3{};
+  const Manifold manifold = pair.manifold(gap, limit + tolerance, tolerance);
+  Contact& contact = all.contact;
+  if (contact.points.empty()) contact.points.reserve(manifold.points.size());
+  for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
+    contact.points.push_back({pair.frame().apply(point.point_a),
+                              pair.frame().apply(point.point_b),
+                              normal,
+                              point.separation,
+                              {parts[0], pair.elements[0]},
+                              {parts[1], pair.elements[1]},
+                              point.id});
+    if (swapped) mirror(contact.points.back());
+  }
+  all.tolerance = std::max(all.tolerance, tolerance);
+  contact.lower = std::min(contact.lower, gap.lower);
+  if (gap.distance >= contact.signed_distance) return;
+  contact.signed_distance = gap.distance;
+  contact.upper = gap.upper;
+  contact.normal = contact.points.back().normal;
+}
+
+// Takes the pairs of pieces that are within `reach`.
+Gathered gather_contacts(const ShapePair& shapes, double reach, const ContactOptions& options) {
+  Gathered all;
+  shapes.for_leaves(reach, [&](const Leaflet& a, const Leaflet& b, bool swapped) {
+    visit_pieces(a, b, shapes.search(reach), [&](const PiecePair& pair) {
+      const double tolerance = pair.tolerance(options.tolerance);
+      const Separation gap = pair.separation({tolerance, true, reach});
+      if (gap.lower <= reach) {
+        add_pair(pair, gap, std::max(options.margin, gap.distance), tolerance, {a.part, b.part},
+                 swapped, all);
+      }
+      return reach;
+    });
+    return reach;
+  });
+  return all;
+}
+
+// Neighbouring triangles find the same point, and the order that they come in depends on the CPU.
+void tidy_points(Gathered& all) {
+  std::vector<ContactPoint>& points = all.contact.points;
+  const auto place = [](const ContactPoint& p) {
+    return std::tuple(p.feature_a.part, p.feature_b.part, p.point_b.x, p.point_b.y, p.point_b.z,
+                      p.normal.x, p.normal.y, p.normal.z);
+  };
+  const auto order = [](const ContactPoint& p) {
+    return std::tuple(p.signed_distance, p.feature_a.part, p.feature_b.part, p.feature_a.element,
+                      p.feature_b.element, p.id);
+  };
+  std::ranges::sort(points, {},
+                    [&](const ContactPoint& p) { return std::tuple_cat(place(p), order(p)); });
+  points.erase(std::ranges::unique(points, {}, place).begin(), points.end());
+  std::ranges::sort(points, {}, order);
+  if (!points.empty()) all.contact.normal = points[0].normal;
+}
+
+void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gathered& all) {
+  Contact& contact = all.contact;
+  std::vector<Move> hints;
+  for (const ContactPoint& point : contact.points) {
+    if (point.signed_distance <= all.tolerance)
+      hints.push_back({point.normal, std::max(-point.signed_distance, 0.0)});
+  }
+  const Move move = find_parting(shapes, hints, all.tolerance);
+  contact.signed_distance = 0 - move.length;
+  contact.lower = -move.length - all.tolerance / 2;
+  contact.upper = std::min(contact.upper, gap.upper);
+  contact.normal = move.direction;
+  if (!hints.empty()) return;
+  // One shape is buried in a solid mesh, and no pieces meet.
+  const Vec3 way_out = move.length < infinity ? move.direction * move.length : Vec3{};
+  contact.points.insert(contact.points.begin(), {gap.point_b + way_out, gap.point_b, move.direction,
+                                                 -move.length, gap.feature_a, gap.feature_b});
+}
+
+}  // namespace
+}  // namespace abut::detail
+
+abut::Contact abut::contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                            const ContactOptions& options) {
+  using detail::infinity;
+  detail::require_length(options.margin, "margin");
+  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
+  detail::Gathered all;
+  if (shapes.is_convex()) {
+    all = detail::gather_contacts(shapes, infinity, options);
+  } else if (const Distance gap = distance(a, pose_a, b, pose_b,
+                                           {options.tolerance, options.cache, options.counters});
+             gap.distance < infinity) {
+    all = detail::gather_contacts(shapes, std::max(options.margin, gap.upper), options);
+    detail::tidy_points(all);
+    if (gap.distance > 0) {
+      std::tie(all.contact.signed_distance, all.contact.lower, all.contact.upper) =
+          std::tie(gap.distance, gap.lower, gap.upper);
+    } else {
+      const double size =
+          detail::sum_norm(gap.point_a) + detail::sum_norm(pose_b.xyz()) + detail::least_size;
+      all.tolerance =
+          std::max(all.tolerance, options.tolerance.value_or(1024 * detail::roundoff * size));
+      const bool buried = all.contact.lower > 0;
+      if (options.search || buried)
+        detail::search_for_parting({a, pose_a, b, pose_b, options.counters}, gap, all);
+      if (!options.search && !buried) all.contact.lower = -infinity;
+    }
+  }
+  Contact& result = all.contact;
+  result.converged = result.upper == result.lower || result.upper - result.lower <= all.tolerance;
+  return std::move(result);
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "abut/query.hpp"
+
+namespace abut::detail {
+
+/// A translation of b, as a unit direction and a length.
+struct Move {
+  Vec3 direction;
+  double length;
+};
+
+struct PartingSearch {
+  const Shape& a;
+  const Pose& pose_a;
+  const Shape& b;
+  const Pose& pose_b;
+  Counters* counters;
+};
+
+/// A short move of b that leaves two colliding shapes just apart. `hints` are moves that part one
+/// pair of pieces, longest first, and nothing shorter than the first can do. If that one does, to
+/// within `tolerance`, it is the answer. The length is infinite if no move was found.
+Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, double tolerance);
+
+}  // namespace abut::detail

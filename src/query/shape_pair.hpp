@@ -1,0 +1,70 @@
+#pragma once
+
+#include "math/require.hpp"
+#include "query/pieces.hpp"
+#include "query/warm_start.hpp"
+
+namespace abut::detail {
+
+/// The two shapes of a query, and the way into their leaves.
+class ShapePair {
+ public:
+  template <class Options>
+  ShapePair(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+            const Options& options)
+      : a_(Access::geometry(a).get()),
+        b_(Access::geometry(b).get()),
+        pose_a_(pose_a),
+        pose_b_(pose_b),
+        counters_(options.counters != nullptr ? *options.counters : uncounted_) {
+    require_length(options.tolerance, "tolerance");
+    if constexpr (requires { options.cache; }) {
+      if (options.cache != nullptr && a_ != nullptr && b_ != nullptr)
+        warm_ = WarmStart::of(options.cache, a, b);
+    }
+  }
+
+  Counters& counters() const { return counters_; }
+  WarmStart* warm() const { return warm_; }
+  PieceSearch search(double limit) const {
+    return {limit, counters_, warm_ != nullptr ? &warm_->simplex : nullptr};
+  }
+
+  /// Whether both shapes are convex, so that one pair of pieces is the whole of them.
+  bool is_convex() const { return is_one_piece(a_) && is_one_piece(b_); }
+
+  /// Calls visit(first, second, swapped), as LeafVisitor::visit, for the pairs of leaves that may
+  /// be within `limit`. They are put in the order of their kinds, and `swapped` says that b's is
+  /// first.
+  template <class Visit>
+  void for_leaves(double limit, Visit visit) const {
+    if (a_ == nullptr || b_ == nullptr) return;
+    visit_leaves(*a_, pose_a_, *b_, pose_b_, limit, counters_,
+                 [&visit](const Leaflet& a, const Leaflet& b) {
+                   const bool swapped = b.kind() < a.kind();
+                   return visit(swapped ? b : a, swapped ? a : b, swapped);
+                 });
+  }
+
+  /// Two leaves as meshes, if both are.
+  static bool are_meshes(const Leaflet& a, const Leaflet& b) {
+    return a.kind() == Mesh::own_kind && b.kind() == Mesh::own_kind;
+  }
+  MeshPair meshes(const Leaflet& a, const Leaflet& b) const {
+    return {a.geometry.as<Mesh>(), a.pose, b.geometry.as<Mesh>(), b.pose, &counters_};
+  }
+
+ private:
+  static bool is_one_piece(const Geometry* shape) {
+    return shape != nullptr &&
+           (shape->kind() == Geometry::Kind::convex || shape->kind() == Geometry::Kind::halfspace);
+  }
+
+  const Geometry *a_, *b_;
+  const Pose &pose_a_, &pose_b_;
+  Counters uncounted_;
+  Counters& counters_;
+  WarmStart* warm_ = nullptr;
+};
+
+}  // namespace abut::detail
