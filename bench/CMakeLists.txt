@@ -1,4 +1,4 @@
-set(ABUT_PEERS "" CACHE PATH "A conda prefix that holds Coal")
+set(ABUT_PEERS "" CACHE PATH "A conda prefix that holds Coal and Jolt")
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
@@ -15,6 +15,7 @@ function(abut_bench_program name)
 endfunction()
 
 abut_bench_program(abut_bench
+  convex/race.cpp
   harness/report.cpp
   main.cpp
   soup/cost_equation.cpp
@@ -28,8 +29,9 @@ target_include_directories(abut_bench PRIVATE ../src ../tests)
 target_link_libraries(abut_bench PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 abut_bench_program(soup_abut peers/soup_abut.cpp)
+abut_bench_program(convex_abut peers/convex_abut.cpp)
 abut_bench_program(soup_load peers/soup_load.cpp)
-foreach(program abut_bench soup_abut soup_load)
+foreach(program abut_bench convex_abut soup_abut soup_load)
   abut_configure(${program})
   target_link_libraries(${program} PRIVATE abut::io)
 endforeach()
@@ -48,15 +50,31 @@ if(NOT EXISTS "${fcl_copy}/complete")
   endforeach()
   file(TOUCH "${fcl_copy}/complete")
 endif()
-abut_bench_program(soup_fcl peers/soup_fcl.cpp)
-target_include_directories(soup_fcl SYSTEM PRIVATE "${fcl_copy}")
-target_compile_options(soup_fcl PRIVATE -O3 -march=native -DNDEBUG)
-target_link_libraries(soup_fcl PRIVATE Eigen3::Eigen "${FCL_LIBRARY}")
+find_library(CCD_LIBRARY ccd REQUIRED)
+foreach(race soup convex)
+  abut_bench_program(${race}_fcl peers/${race}_fcl.cpp)
+  target_include_directories(${race}_fcl SYSTEM PRIVATE "${fcl_copy}")
+  target_compile_options(${race}_fcl PRIVATE -O3 -march=native -DNDEBUG)
+  target_link_libraries(${race}_fcl PRIVATE Eigen3::Eigen "${FCL_LIBRARY}" "${CCD_LIBRARY}")
+endforeach()
 
-# Coal needs its prefix's C++ runtime, which is newer than Debian's.
-if(EXISTS "${ABUT_PEERS}/include/coal/collision.h")
-  abut_bench_program(soup_coal peers/soup_coal.cpp)
-  target_include_directories(soup_coal SYSTEM PRIVATE "${ABUT_PEERS}/include")
-  target_link_directories(soup_coal PRIVATE "${ABUT_PEERS}/lib")
-  target_link_libraries(soup_coal PRIVATE Eigen3::Eigen coal)
+find_package(Bullet REQUIRED MODULE)
+abut_bench_program(convex_bullet peers/convex_bullet.cpp)
+target_include_directories(convex_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(convex_bullet PRIVATE ${BULLET_LIBRARIES})
+
+# These need their prefix's C++ runtime, which is newer than Debian's.
+function(abut_conda_peer name library)
+  abut_bench_program(${name} peers/${name}.cpp)
+  target_include_directories(${name} SYSTEM PRIVATE "${ABUT_PEERS}/include")
+  target_link_directories(${name} PRIVATE "${ABUT_PEERS}/lib")
+  target_link_libraries(${name} PRIVATE Eigen3::Eigen ${library})
+endfunction()
+if(ABUT_PEERS)
+  abut_conda_peer(soup_coal coal)
+  abut_conda_peer(convex_coal coal)
+  abut_conda_peer(convex_jolt Jolt)
+  # The flags that the library was built with. Those of its CMake target abort at start-up.
+  target_compile_options(convex_jolt PRIVATE -DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_OBJECT_STREAM
+    -DJPH_CROSS_PLATFORM_DETERMINISTIC -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c)
 endif()

@@ -14,6 +14,9 @@ namespace abut::bench {
 void race_on_soups(const std::vector<std::string>& families, const std::filesystem::path& programs,
                    bool peers, Report& report);
 
+/// abut beside FCL, Coal, Jolt and Bullet on pairs of hulls and of primitives.
+void race_on_convex_pairs(const std::filesystem::path& programs, bool peers, Report& report);
+
 /// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
 void fit_cost_equation(Report& report);
 

@@ -20,8 +20,8 @@ translation_units() {
     if batch=$(grep -lF "\"$(readlink -f -- "$source")\"" "${batches[@]}" | head -n 1); then
       cp -- "$batch" "${batch%.cxx}_UnifiedSource.cxx"
       printf '%s\0' "${batch%.cxx}_UnifiedSource.cxx"
-    elif [[ $source == *_coal.cpp ]] && ! has_coal; then
-      say "$source is left out, as Coal is not installed"
+    elif [[ $source == *_@(coal|jolt).cpp ]] && ! has_conda_peers; then
+      say "$source is left out, as its peer is not installed"
     else
       printf '%s\0' "$source"
     fi

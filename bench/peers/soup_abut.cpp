@@ -1,5 +1,5 @@
 #include "abut/query.hpp"
-#include "soup/contender.hpp"
+#include "harness/contender.hpp"
 
 namespace abut::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "soup/contender.hpp"
+#include "harness/contender.hpp"
 
 namespace abut::bench {
 namespace {

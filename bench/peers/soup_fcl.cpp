@@ -7,7 +7,8 @@
 
 #include <string_view>
 
-#include "soup/contender.hpp"
+#include "abut/eigen.hpp"
+#include "harness/contender.hpp"
 
 namespace abut::bench {
 namespace {
@@ -21,12 +22,7 @@ class Fcl {
   }
   static std::size_t bytes() { return 0; }
 
-  static fcl::Transform3d place(const Pose& pose) {
-    fcl::Transform3d result = fcl::Transform3d::Identity();
-    result.linear() = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>(pose.matrix().data());
-    result.translation() << pose.xyz().x, pose.xyz().y, pose.xyz().z;
-    return result;
-  }
+  static fcl::Transform3d place(const Pose& pose) { return to_eigen(pose); }
 
   double answer(Query query, const fcl::Transform3d& pose, double margin,
                 TrianglePairs* witnesses) {

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "soup/contender.hpp"
+#include "harness/contender.hpp"
 
 namespace {
 

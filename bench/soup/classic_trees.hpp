@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "abut/query.hpp"
+#include "harness/contender.hpp"
 #include "math/vector.hpp"
-#include "soup/contender.hpp"
 
 // Binary trees of spheres and of axis-aligned boxes, as the textbooks have them, in scalar doubles.
 // They are here to be measured against oriented boxes.

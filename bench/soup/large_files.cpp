@@ -1,8 +1,8 @@
 #include <fstream>
 #include <numbers>
 
+#include "harness/contender.hpp"
 #include "sections.hpp"
-#include "soup/contender.hpp"
 
 namespace abut::bench {
 namespace {

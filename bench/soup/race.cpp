@@ -12,37 +12,13 @@ namespace {
 constexpr std::array query_names{"collide", "all pairs", "distance", "within"};
 constexpr std::size_t build_row = query_names.size();
 constexpr std::array libraries{"abut", "FCL", "Coal"};
-constexpr double never = std::numeric_limits<double>::infinity();
 
-// One library with one choice of bounding volume.
-struct Entrant {
-  Entrant(const std::filesystem::path& program, std::size_t index, const std::string& name)
-      : library(index), volume(name), process(program, name) {}
-
-  // Neither peer measures distance with OBB, and FCL collides RSS by rebuilding the tree.
-  bool answers(Query query) const {
-    const bool overlap = query == Query::collide || query == Query::pairs;
-    if (volume == "OBB") return overlap || (query == Query::within && library == 2);
-    return volume != "RSS" || !overlap;
-  }
-
-  std::vector<Answer> answers_to(const Series& series) {
-    process.send(Request::give_answers);
-    process.send(series.query);
-    std::vector<Answer> answers(series.trials.size());
-    for (Answer& answer : answers) {
-      answer = {process.receive<double>(), process.receive_all<TrianglePairs::value_type>()};
-    }
-    return answers;
-  }
-
-  std::size_t library;
-  std::string volume;
-  Worker process;
-  double least = never;
-};
-
-using Times = std::array<double, libraries.size()>;
+// Neither peer measures distance with OBB, and FCL collides RSS by rebuilding the tree.
+bool answers(const Entrant& entrant, Query query) {
+  const bool overlap = query == Query::collide || query == Query::pairs;
+  if (entrant.setting == "OBB") return overlap || (query == Query::within && entrant.library == 2);
+  return entrant.setting != "RSS" || !overlap;
+}
 
 // What one family gave: for each query and for the build, each library's times.
 struct Results {
@@ -51,29 +27,13 @@ struct Results {
   double answers = 0, fcl_wrong = 0, coal_differs = 0;
 };
 
-// Takes turns for several rounds, and gives each library's best. An entrant that is far behind
-// its own library's best sits out the later rounds.
-template <class Measure>
-Times take_turns(std::list<Entrant>& entrants, Measure measure) {
-  constexpr double far_behind = 1.5;
-  Times best{never, never, never};
-  for (int round = 0; round < rounds; ++round) {
-    for (Entrant& entrant : entrants) {
-      if (round > 0 && entrant.least > far_behind * best[entrant.library]) continue;
-      entrant.least = std::min(round > 0 ? entrant.least : never, measure(entrant));
-      best[entrant.library] = std::min(best[entrant.library], entrant.least);
-    }
-  }
-  return best;
-}
-
 void check_answers(std::list<Entrant>& entrants, const Match& match, const Series& series,
                    Results& results, Report& report) {
-  const std::vector<Answer> ours = entrants.front().answers_to(series);
+  const std::vector<Answer> ours = entrants.front().answers_to(series.query, series.trials.size());
   results.answers += static_cast<double>(ours.size());
   for (Entrant& entrant : entrants) {
-    if (entrant.volume != "OBBRSS") continue;
-    const std::vector<Answer> theirs = entrant.answers_to(series);
+    if (entrant.setting != "OBBRSS") continue;
+    const std::vector<Answer> theirs = entrant.answers_to(series.query, series.trials.size());
     for (std::size_t i = 0; i < ours.size(); ++i) {
       if (entrant.library == 2) {
         results.coal_differs += values_agree(match, series.query, ours[i], theirs[i]) ? 0 : 1;
@@ -92,46 +52,24 @@ void check_answers(std::list<Entrant>& entrants, const Match& match, const Serie
 
 void run_match(std::list<Entrant>& entrants, const Match& match, Results& results, Report& report) {
   const auto triangles = static_cast<double>(match.a.triangles.size() + match.b.triangles.size());
-  for (Entrant& entrant : entrants) {
-    entrant.process.send(Request::take_meshes);
-    for (const MeshData* data : {&match.a, &match.b}) {
-      entrant.process.send(data->vertices);
-      entrant.process.send(data->triangles);
-    }
-  }
+  for (Entrant& entrant : entrants) entrant.take({match.a}, {match.b});
   std::size_t bytes = 0;
   results.times[build_row].push_back(take_turns(entrants, [&](Entrant& entrant) {
-    entrant.process.send(Request::time_build);
-    const auto seconds = entrant.process.receive<double>();
-    bytes = std::max(bytes, entrant.process.receive<std::size_t>());
+    const auto [seconds, own_bytes] = entrant.time_build();
+    bytes = std::max(bytes, own_bytes);
     return seconds / triangles;
   }));
   results.bytes += static_cast<double>(bytes);
   results.triangles += triangles;
 
   for (const Series& series : match.series) {
-    for (Entrant& entrant : entrants) {
-      entrant.process.send(Request::take_trials);
-      entrant.process.send(series.trials);
-    }
+    for (Entrant& entrant : entrants) entrant.take(series.trials, false);
     results.times[static_cast<int>(series.query)].push_back(take_turns(entrants, [&](Entrant& e) {
-      if (!e.answers(series.query)) return never;
-      e.process.send(Request::time_query);
-      e.process.send(series.query);
-      return e.process.receive<double>();
+      return answers(e, series.query) ? e.time(series.query) : never;
     }));
     check_answers(entrants, match, series, results, report);
   }
 }
-
-template <class Figure>
-double mean_of(const std::vector<Times>& times, Figure figure) {
-  std::vector<double> figures(times.size());
-  std::ranges::transform(times, figures.begin(), figure);
-  return geometric_mean(figures);
-}
-
-Cell if_finite(double value) { return std::isfinite(value) ? Cell(value) : Cell("-"); }
 
 void tabulate(const std::vector<std::pair<std::string, Results>>& families, Report& report) {
   Table times{"Triangle soups",
@@ -148,8 +86,7 @@ void tabulate(const std::vector<std::pair<std::string, Results>>& families, Repo
         cells.push_back(
             if_finite(mean_of(results.times[row], [i](Times t) { return t[i] * 1e6; })));
       }
-      const double ratio =
-          mean_of(results.times[row], [](Times t) { return std::min(t[1], t[2]) / t[0]; });
+      const double ratio = mean_of(results.times[row], lead);
       cells.push_back(if_finite(ratio));
       times.rows.push_back(cells);
       if (name != "mates" && std::isfinite(ratio)) ratios.push_back(ratio);
@@ -173,14 +110,9 @@ void race_on_soups(const std::vector<std::string>& families, const std::filesyst
                    bool peers, Report& report) {
   std::list<Entrant> entrants;
   entrants.emplace_back(programs / "soup_abut", 0, "");
-  for (std::size_t library = 1; peers && library < libraries.size(); ++library) {
-    const std::filesystem::path program = programs / (library == 1 ? "soup_fcl" : "soup_coal");
-    if (!std::filesystem::exists(program)) {
-      fmt::print(stderr, "{} is skipped: it was not built\n", libraries[library]);
-      continue;
-    }
-    for (const char* volume : {"OBB", "RSS", "OBBRSS"})
-      entrants.emplace_back(program, library, volume);
+  if (peers) {
+    enter(entrants, programs / "soup_fcl", 1, {"OBB", "RSS", "OBBRSS"});
+    enter(entrants, programs / "soup_coal", 2, {"OBB", "RSS", "OBBRSS"});
   }
   std::vector<std::pair<std::string, Results>> all;
   for (const std::string& name : families) {

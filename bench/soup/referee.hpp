@@ -1,14 +1,9 @@
 #pragma once
 
+#include "harness/entrant.hpp"
 #include "soup/workloads.hpp"
 
 namespace abut::bench {
-
-/// A truth value, a count or a distance, and the triangles behind it.
-struct Answer {
-  double value = 0;
-  TrianglePairs witnesses;
-};
 
 /// Whether the values are the same, or as distances within 1e-9 of the first mesh's size.
 bool values_agree(const Match& match, Query query, const Answer& ours, const Answer& theirs);

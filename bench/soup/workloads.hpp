@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "soup/contender.hpp"
+#include "harness/contender.hpp"
 
 namespace abut::bench {
 

@@ -8,13 +8,22 @@
 #include "harness/channel.hpp"
 #include "harness/timing.hpp"
 
-// What a library does to take part in the benchmark on triangle soups.
+// What a library does to take part in a race on pairs of shapes.
 
 namespace abut::bench {
 
-enum class Query { collide, pairs, distance, within };
+enum class Query { collide, pairs, distance, within, penetration };
 
-/// The first mesh stays at the origin, and the second is at `pose`.
+enum class Form { triangles, box, capsule, cylinder, ellipsoid };
+
+/// A soup or a hull's triangles, or else a primitive along z that fills a box of half-extents
+/// `half`. A capsule's caps come on top of that.
+struct Body : MeshData {
+  Form form = Form::triangles;
+  Vec3 half{};
+};
+
+/// The first body stays at the origin, and the second is at `pose`.
 struct Trial {
   Pose pose;
   double margin = 0;
@@ -23,29 +32,35 @@ struct Trial {
 using TrianglePairs = std::vector<std::array<std::uint32_t, 2>>;
 
 /// What the driver asks of a contender's process.
-enum class Request { take_meshes, time_build, take_trials, time_query, give_answers };
+enum class Request { take_bodies, time_build, take_trials, time_query, give_answers };
 
 /// Serves the driver until it hangs up. A Contender has:
 /// - build(a, b), and bytes() for what that took, or 0 if it doesn't say;
 /// - place(pose), which gives its own kind of pose, and is not timed;
 /// - answer(query, placed, margin, witnesses), which gives a truth value, a count or a distance,
-///   and lists the triangles behind it if `witnesses` is not null.
+///   and lists the triangles behind it if `witnesses` is not null;
+/// - perhaps a member `warm`, which says whether to start each query from the one before.
 template <class Contender>
 int serve(Contender contender) try {
   Channel driver(STDIN_FILENO);
-  std::array<MeshData, 2> meshes;
+  std::array<Body, 2> bodies;
   std::vector<Trial> trials;
   std::vector<decltype(contender.place(Pose()))> placed;
   while (driver.has_more()) {
     const auto request = driver.receive<Request>();
-    if (request == Request::take_meshes) {
-      for (MeshData& data : meshes)
-        data = {driver.receive_all<Vec3>(), driver.receive_all<Triangle>()};
+    if (request == Request::take_bodies) {
+      for (Body& body : bodies) {
+        body = {{driver.receive_all<Vec3>(), driver.receive_all<Triangle>()},
+                driver.receive<Form>(),
+                driver.receive<Vec3>()};
+      }
     } else if (request == Request::time_build) {
-      driver.send(time_round([&] { contender.build(meshes[0], meshes[1]); }));
+      driver.send(time_round([&] { contender.build(bodies[0], bodies[1]); }));
       driver.send(contender.bytes());
     } else if (request == Request::take_trials) {
       trials = driver.receive_all<Trial>();
+      [[maybe_unused]] const auto warm = driver.receive<bool>();
+      if constexpr (requires { contender.warm; }) contender.warm = warm;
       placed.clear();
       for (const Trial& trial : trials) placed.push_back(contender.place(trial.pose));
     } else if (const auto query = driver.receive<Query>(); request == Request::time_query) {
