@@ -48,6 +48,13 @@ struct Core {
     }
   }
 
+  bool can_guess() const { return kind == Kind::hull && hull->can_guess(); }
+
+  /// A piece that reaches nearly as far. For a polytope, `d` need not have unit length.
+  std::uint32_t far_piece(Vec3 d) const {
+    return can_guess() ? hull->guess(d) : furthest_piece(d, no_hint);
+  }
+
   /// The point of one piece that is furthest along the unit vector `d`.
   Vec3 support(std::uint32_t piece, Vec3 d) const {
     const auto end = [piece](std::uint32_t bit, double extent) {

@@ -62,6 +62,12 @@ class Difference {
     return vertex({a_.furthest_piece(n, hint.a), b_.furthest_piece(back, hint.b)}, n, back);
   }
 
+  /// Whether `low` is worth trying before `lowest`.
+  bool can_guess() const { return (a_.can_guess() || b_.can_guess()) && !is_curved(); }
+
+  /// A point that is nearly as low, found with no climbing. `d` may have any length but zero.
+  Vertex low(Vec3 d) const { return vertex({a_.far_piece(d), b_.far_piece(toward_a(d))}, d, d); }
+
   /// The same among given pieces.
   Vertex lowest_of(Pieces pieces, Vec3 n) const {
     return vertex(pieces, n, is_curved() ? toward_a(n) : n);

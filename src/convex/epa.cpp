@@ -165,6 +165,13 @@ double expand_polytope(const Difference& difference, double precision, Simplex& 
         return depth;
     }
     const Polytope::Entry facet = polytope.nearest();
+    if (difference.can_guess()) {
+      // A guess that is well beyond the facet shows that it is not the last.
+      const Vertex guess = difference.low(facet.inward);
+      if (-dot(facet.inward, guess.at) > facet.depth + 2 * precision &&
+          polytope.grow(guess, facet.facet))
+        continue;
+    }
     const Vertex vertex = difference.lowest(facet.inward);
     plane.keep_better(facet.inward, dot(facet.inward, vertex.at));
     if (-plane.gap - facet.depth <= precision || !polytope.grow(vertex, facet.facet)) {

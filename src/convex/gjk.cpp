@@ -44,6 +44,7 @@ std::optional<Vec3> newton_turn(const Difference& difference, const Simplex& sim
 Gjk::Gjk(const Difference& difference, const SimplexMemory* memory) : difference_(difference) {
   if (memory == nullptr || memory->count == 0) {
     direction_ = difference.between_centres();
+    guessing_ = difference.can_guess();
     return;
   }
   direction_ = memory->normal;
@@ -57,7 +58,7 @@ Gjk::Gjk(const Difference& difference, const SimplexMemory* memory) : difference
 
 // Between nearly parallel faces a step may turn the normal while the distance changes by less than
 // rounding, so a few steps without progress are allowed.
-bool Gjk::run(const Goal& goal) {
+[[gnu::flatten]] bool Gjk::run(const Goal& goal) {
   constexpr int most_steps = 256, most_stalls = 6;
   const double touching = difference_.error() / 16;
   for (;;) {
@@ -65,14 +66,25 @@ bool Gjk::run(const Goal& goal) {
     if (distance <= touching || steps_ >= most_steps || stalls_ >= most_stalls) return false;
     if (distance - plane.gap <= goal.precision) return true;
     ++steps_;
-    if (simplex.count > 0) direction_ = simplex.nearest * (1 / distance);
-    // Early steps swing far, and the hull's map of directions is then the better start.
-    const Vertex vertex = difference_.lowest(direction_, hint_);
-    if (hint_.a != no_hint) hint_ = vertex.pieces;
-    plane.keep_better(direction_, dot(direction_, vertex.at));
-    if (distance - plane.gap <= goal.precision) return true;
-    if (plane.gap > goal.beyond && simplex.count > 0) return true;
-    if (!difference_.is_curved() && simplex.has(vertex.pieces)) return false;
+    // A guess that leads nearer is as good a step as any. Only a bound needs the true lowest point.
+    Vertex vertex;
+    bool leads_nearer = false;
+    if (guessing_ && simplex.count > 0) {
+      vertex = difference_.low(simplex.nearest);
+      const double enough = std::min(distance - std::max(goal.precision, touching), goal.beyond);
+      leads_nearer =
+          dot(simplex.nearest, vertex.at) < distance * enough && !simplex.has(vertex.pieces);
+      hint_ = vertex.pieces;
+    }
+    if (!leads_nearer) {
+      if (simplex.count > 0) direction_ = simplex.nearest * (1 / distance);
+      vertex = difference_.lowest(direction_, hint_);
+      if (hint_.a != no_hint) hint_ = vertex.pieces;
+      plane.keep_better(direction_, dot(direction_, vertex.at));
+      if (distance - plane.gap <= goal.precision) return true;
+      if (plane.gap > goal.beyond && simplex.count > 0) return true;
+      if (!difference_.is_curved() && simplex.has(vertex.pieces)) return false;
+    }
     simplex.add(vertex);
     simplex.reduce(true);
     const double before = std::exchange(distance, length(simplex.nearest));

@@ -49,6 +49,7 @@ class Gjk {
   const Difference& difference_;
   Vec3 direction_;
   Pieces hint_;
+  bool guessing_ = false;
   int steps_ = 0, stalls_ = 0;
 };
 

@@ -10,7 +10,7 @@ namespace abut::detail {
 namespace {
 
 // Up to this many vertices, looking at them all beats climbing.
-constexpr std::size_t few_vertices = 12;
+constexpr std::size_t few_vertices = 10;
 
 }  // namespace
 
@@ -89,7 +89,7 @@ void Hull::merge_faces() {
 
 void Hull::map_directions() {
   constexpr int widest_map = 64;
-  map_side_ = std::min(widest_map, static_cast<int>(2 * std::sqrt(vertices().size())));
+  map_side_ = std::min(widest_map, static_cast<int>(8 + 2 * std::sqrt(vertices().size())));
   std::uint32_t vertex = 0;
   for (int face = 0; face < 6; ++face) {
     for (int cell = 0; cell < map_side_ * map_side_; ++cell) {
@@ -102,17 +102,6 @@ void Hull::map_directions() {
       guesses_.push_back(vertex);
     }
   }
-}
-
-std::uint32_t Hull::guess(Vec3 direction) const {
-  const std::array<double, 5> d{direction.x, direction.y, direction.z, direction.x, direction.y};
-  int axis = std::abs(d[1]) > std::abs(d[0]) ? 1 : 0;
-  axis = std::abs(d[2]) > std::abs(d[axis]) ? 2 : axis;
-  const double half = 0.5 * map_side_, scale = 0.9999 * half / std::abs(d[axis]);
-  const int face = 2 * axis + (d[axis] < 0 ? 1 : 0);
-  const int row = static_cast<int>(d[axis + 1] * scale + half),
-            column = static_cast<int>(d[axis + 2] * scale + half);
-  return guesses_[(face * map_side_ + row) * map_side_ + column];
 }
 
 std::uint32_t Hull::scan(Vec3 direction) const {

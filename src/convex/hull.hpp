@@ -24,6 +24,24 @@ class Hull {
   /// Any number will do as `hint`, and a vertex near the answer makes it quick.
   std::uint32_t furthest(Vec3 direction, std::uint32_t hint) const;
 
+  /// A vertex at or near that one, from a cube map. `direction` may have any length but zero.
+  std::uint32_t guess(Vec3 direction) const {
+    const Vec3 size = absolute(direction);
+    const double largest = std::max({size.x, size.y, size.z}), half = 0.5 * map_side_;
+    const double scale = 0.9999 * half / largest;
+    const int x = static_cast<int>(direction.x * scale + half),
+              y = static_cast<int>(direction.y * scale + half);
+    const int z = static_cast<int>(direction.z * scale + half);
+    // Arithmetic in place of branches, which would go wrong half the time.
+    const int on_x = size.x == largest ? 1 : 0, on_y = (size.y == largest ? 1 : 0) & ~on_x,
+              on_z = 1 - on_x - on_y;
+    const int behind = on_x * x + on_y * y + on_z * z == 0 ? 1 : 0,
+              face = 2 * on_y + 4 * on_z + behind;
+    const int row = on_x * y + on_y * z + on_z * x, column = on_x * z + on_y * x + on_z * y;
+    return guesses_[(face * map_side_ + row) * map_side_ + column];
+  }
+  bool can_guess() const { return !guesses_.empty(); }
+
   /// The number of the face at `vertex` that looks most along `direction`. There must be faces.
   std::uint32_t face_toward(Vec3 direction, std::uint32_t vertex) const;
 
@@ -53,7 +71,6 @@ class Hull {
   std::uint32_t scan(Vec3 direction) const;
   std::uint32_t climb(Vec3 direction, std::uint32_t vertex) const;
   std::uint32_t cross_plateau(Vec3 direction, std::uint32_t vertex) const;
-  std::uint32_t guess(Vec3 direction) const;
   void merge_faces();
   void map_directions();
 

@@ -98,9 +98,109 @@ Foot in_tetrahedron(const Vertices& p, bool last_is_nearer) {
   return inside;
 }
 
+// The usual step, in which the last vertex is among those needed and the simplex is well shaped. A
+// few signs then name the nearest feature, with no division until it is known.
+class QuickStep {
+ public:
+  explicit QuickStep(Simplex& simplex)
+      : s_(simplex), last_(simplex.count - 1), tip_(simplex.vertex[last_].at) {
+    for (int i = 0; i < last_; ++i) {
+      edge_[i] = s_.vertex[i].at - tip_;
+      square_[i] = dot(edge_[i], edge_[i]);
+      along_[i] = -dot(edge_[i], tip_);
+    }
+  }
+
+  // False leaves the simplex as it was.
+  bool run() { return last_ == 2 ? in_triangle(0, 1) : in_tetrahedron(); }
+
+ private:
+  // Each face beside the tip that has the origin outside it is tried in turn.
+  bool in_tetrahedron() {
+    const std::array normal{cross(edge_[1], edge_[2]), cross(edge_[2], edge_[0]),
+                            cross(edge_[0], edge_[1])};
+    const double volume = dot(normal[2], edge_[2]),
+                 longest = std::max({square_[0], square_[1], square_[2]});
+    constexpr double squared_error = 0x1p-90;  // Well above the square of ten roundoffs.
+    const double error =
+        squared_error * longest * longest * std::max(longest, dot(tip_, tip_)) + 1e-200;
+    if (volume * volume <= error) return false;
+    const Vec3 side{-dot(normal[0], tip_), -dot(normal[1], tip_), -dot(normal[2], tip_)};
+    const std::array inward{side.x * volume, side.y * volume, side.z * volume};
+    if (std::min({side.x * side.x, side.y * side.y, side.z * side.z}) <= error) return false;
+    for (int i = 0; i < 3; ++i) {
+      if (inward[i] < 0 && in_triangle(next(i), previous(i), i)) return true;
+    }
+    const Vec3 share = side / volume;
+    const double rest = 1 - share.x - share.y - share.z;
+    if (std::min({share.x, share.y, share.z}) <= 0 || rest * rest * volume * volume <= 16 * error ||
+        rest <= 0)
+      return false;
+    s_.weight = {share.x, share.y, share.z, rest};
+    s_.nearest = {};
+    return true;
+  }
+
+  // With a `third` edge, an edge of this face is nearest only if it is also for the face beyond.
+  bool in_triangle(int i, int j, int third = -1) {
+    const double both = dot(edge_[i], edge_[j]), area = square_[i] * square_[j] - both * both;
+    constexpr double least_sine_squared = 1e-3;
+    if (area <= least_sine_squared * square_[i] * square_[j] + 1e-200) return false;
+    const double at_i = along_[i] * square_[j] - along_[j] * both,
+                 at_j = along_[j] * square_[i] - along_[i] * both;
+    if (at_i > 0 && at_j > 0) {
+      if (at_i + at_j >= area) return false;
+      const Vec3 normal = cross(edge_[i], edge_[j]);
+      const double inverse = 1 / dot(normal, normal);
+      // The weights come from the normal, as `area` has lost digits that they need.
+      const Vec3 turned = cross(normal, tip_);
+      const double first = -dot(turned, edge_[j]) * inverse,
+                   second = dot(turned, edge_[i]) * inverse;
+      if (first <= 0 || second <= 0 || first + second >= 1) return false;
+      s_.nearest = normal * (dot(normal, tip_) * inverse);
+      if (third >= 0) s_.vertex[third] = s_.vertex[2];
+      if (third >= 0) s_.vertex[2] = s_.vertex[3];
+      // Moving vertex 2 into the gap reverses the order, unless the gap was its own place.
+      s_.weight = {third == 0 || third == 1 ? second : first,
+                   third == 0 || third == 1 ? first : second, 1 - first - second};
+      s_.count = 3;
+      return true;
+    }
+    if (at_j <= 0 && on_edge(i, third)) return true;
+    if (at_i <= 0 && on_edge(j, third)) return true;
+    if (along_[i] > 0 || along_[j] > 0 || (third >= 0 && along_[third] > 0)) return false;
+    s_.vertex[0] = s_.vertex[last_];
+    s_.weight[0] = 1;
+    s_.nearest = tip_;
+    s_.count = 1;
+    return true;
+  }
+
+  bool on_edge(int i, int third) {
+    if (along_[i] <= 0 || along_[i] >= square_[i]) return false;
+    if (third >= 0 && along_[third] * square_[i] > along_[i] * dot(edge_[i], edge_[third]))
+      return false;
+    const double inverse = 1 / square_[i], share = along_[i] * inverse;
+    const Vec3 rough = tip_ + edge_[i] * share;
+    s_.nearest = rough - edge_[i] * (dot(rough, edge_[i]) * inverse);
+    s_.vertex[0] = s_.vertex[i];
+    s_.vertex[1] = s_.vertex[last_];
+    s_.weight = {share, 1 - share};
+    s_.count = 2;
+    return true;
+  }
+
+  Simplex& s_;
+  int last_;
+  Vec3 tip_;
+  std::array<Vec3, 3> edge_;
+  std::array<double, 3> square_, along_;
+};
+
 }  // namespace
 
 void Simplex::reduce(bool last_is_nearer) {
+  if (count >= 3 && QuickStep(*this).run()) return;
   const Foot foot = count == 1   ? at_vertex(vertex, 0)
                     : count == 2 ? on_segment(vertex, 0, 1)
                     : count == 3 ? on_triangle(vertex, 0, 1, 2)

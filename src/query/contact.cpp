@@ -17,7 +17,7 @@ void add_pair(const PiecePair& pair, const Separation& gap, double limit, double
   const Vec3 normal = rotation_of(pair.frame()) * gap.normal + Vec3{};
   const Manifold manifold = pair.manifold(gap, limit + tolerance, tolerance);
   Contact& contact = all.contact;
-  if (contact.points.empty()) contact.points.reserve(manifold.points.size());
+  if (contact.points.empty()) contact.points.reserve(manifold.count);
   for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
     contact.points.push_back({pair.frame().apply(point.point_a),
                               pair.frame().apply(point.point_b),

@@ -77,7 +77,8 @@ TEST(QueryErrors, NameWhatIsWrongWithAShape) {
                "a.shape must have either a file, or vertices and triangles, not both");
   expect_error(with_shape("'type': 'mesh'"), "a.shape must have either a file");
   expect_error(with_shape("'type': 'mesh', 'vertices': []"), "a.shape.triangles is missing");
-  expect_error(with_shape("'type': 'teapot'"), "a.shape.type 'teapot' is not supported: use sphere, box");
+  expect_error(with_shape("'type': 'teapot'"),
+               "a.shape.type 'teapot' is not supported: use sphere, box");
   expect_error(with_shape("'tpye': 'mesh'"),
                "a.shape has an unknown key 'tpye': did you mean type?");
   expect_error(with_shape("'type': 'mesh', 'file': ''"), "a.shape.file must be the name of a file");
