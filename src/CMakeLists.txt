@@ -2,15 +2,18 @@ abut_library(abut
   clash/clash.cpp
   clash/cut.cpp
   clash/depth.cpp
+  convex/box_pair.cpp
   convex/convex_ray.cpp
   convex/epa.cpp
   convex/facet_hull.cpp
   convex/gjk.cpp
   convex/hull.cpp
   convex/manifold.cpp
+  convex/polish.cpp
   convex/quickhull.cpp
   convex/separation.cpp
   convex/simplex.cpp
+  convex/smooth_pair.cpp
   convex/triangle_gap.cpp
   convex/triangle_meeting.cpp
   convex/triangle_ray.cpp
@@ -25,6 +28,7 @@ abut_library(abut
   query/batch.cpp
   query/collide.cpp
   query/contact.cpp
+  query/convex_pair.cpp
   query/distance.cpp
   query/intersection.cpp
   query/leaves.cpp
@@ -56,7 +60,8 @@ abut_library(abut
 
 # Each of these includes itself once for every instruction set.
 set(kernels
-  simd/box_walk.cpp simd/gap_rows.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
+  simd/box_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp simd/near_walk.cpp
+  simd/overlap_walk.cpp simd/ray_walk.cpp)
 target_sources(abut_abut PRIVATE ${kernels})
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

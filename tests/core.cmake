@@ -6,6 +6,7 @@ abut_test(core_tests
     clash/clash_test.cpp
     convex/bounds_test.cpp
     convex/contact_test.cpp
+    convex/fast_paths_test.cpp
     math/dyadic_test.cpp
     math/pose_test.cpp
     query/closed_form_test.cpp

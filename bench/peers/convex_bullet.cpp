@@ -5,6 +5,7 @@
 #include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
 #include <btBulletCollisionCommon.h>
 
+#include <deque>
 #include <memory>
 
 #include "convex/shapes.hpp"
@@ -31,7 +32,7 @@ std::unique_ptr<btConvexShape> bullet_shape(const Body& body) {
 class ConvexBullet {
  public:
   void build(const Body& body, const Body& /*same*/) {
-    shape_ = bullet_shape(body);
+    shape_ = shapes_.emplace_back(bullet_shape(body)).get();
     if (body.form != Form::capsule) shape_->setMargin(0);
   }
   static std::size_t bytes() { return 0; }
@@ -51,14 +52,14 @@ class ConvexBullet {
     const btScalar margins = 2 * shape_->getMargin();
     if (query == Query::collide) input.m_maximumDistanceSquared = margins * margins;
     btPointCollector nearest;
-    btGjkPairDetector(shape_.get(), shape_.get(), &simplex_, &depth_)
-        .getClosestPoints(input, nearest, nullptr);
+    btGjkPairDetector(shape_, shape_, &simplex_, &depth_).getClosestPoints(input, nearest, nullptr);
     if (query == Query::collide) return nearest.m_hasResult && nearest.m_distance <= 0 ? 1 : 0;
     return std::abs(nearest.m_distance);
   }
 
  private:
-  std::unique_ptr<btConvexShape> shape_;
+  std::deque<std::unique_ptr<btConvexShape>> shapes_;
+  btConvexShape* shape_ = nullptr;
   btVoronoiSimplexSolver simplex_;
   btGjkEpaPenetrationDepthSolver depth_;
 };

@@ -144,19 +144,19 @@ std::string_view to_string(ClashClass kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-ClashReport find_clashes(std::span<const Part> given, const ClashOptions& options) {
+ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options) {
   detail::require_length(options.clearance, "clearance");
   detail::require_length(options.tolerance, "tolerance");
   detail::require_threads(options.threads);
-  const std::vector<Part> parts = as_meshes(given, options);
+  const std::vector<Part> meshes = as_meshes(parts, options);
   std::vector<Aabb> boxes;
-  boxes.reserve(parts.size());
-  for (const Part& part : parts) boxes.push_back(part.shape.bounds(part.pose));
+  boxes.reserve(meshes.size());
+  for (const Part& part : meshes) boxes.push_back(part.shape.bounds(part.pose));
   ClashReport report{options.tolerance ? *options.tolerance : default_tolerance(boxes)};
   const double tolerance = report.tolerance, range = std::max(options.clearance, tolerance);
 
   const auto check = [&](std::size_t i, std::size_t j) -> std::optional<Clash> {
-    const Part &a = parts[i], &b = parts[j];
+    const Part &a = meshes[i], &b = meshes[j];
     if (!within(a.shape, a.pose, b.shape, b.pose, range)) return std::nullopt;
     const Distance gap = distance(a.shape, a.pose, b.shape, b.pose);
     Clash clash{i, j, ClashClass::touching, gap.distance, 0, (gap.point_a + gap.point_b) / 2};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "convex/hull.hpp"
+#include "math/symmetric.hpp"
 
 namespace abut::detail {
 
@@ -35,7 +36,7 @@ struct Core {
       case Kind::hull:
         return hull->furthest(d, hint);
       case Kind::box:
-        return (d.x > 0 ? 1 : 0) | (d.y > 0 ? 2 : 0) | (d.z > 0 ? 4 : 0);
+        return (d.x > 0 ? 1 : 0) | (d.y > 0 ? 1 : 0) << 1 | (d.z > 0 ? 1 : 0) << 2;
       case Kind::segment:
       case Kind::cylinder:
         return d.z > 0 ? 1 : 0;
@@ -58,7 +59,9 @@ struct Core {
   /// The point of one piece that is furthest along the unit vector `d`.
   Vec3 support(std::uint32_t piece, Vec3 d) const {
     const auto end = [piece](std::uint32_t bit, double extent) {
-      return (piece & bit) != 0 ? extent : -extent;
+      // Setting the sign bit takes no branch.
+      const auto sign = static_cast<std::uint64_t>((piece & bit) == 0) << 63;
+      return std::bit_cast<double>(std::bit_cast<std::uint64_t>(extent) ^ sign);
     };
     switch (kind) {
       case Kind::hull:
@@ -79,17 +82,22 @@ struct Core {
     }
   }
 
-  /// How far that point moves as `d` turns by the small step `turn`.
-  Vec3 drift(std::uint32_t piece, Vec3 d, Vec3 turn) const {
+  bool is_curved(std::uint32_t piece) const { return kind == Kind::ellipsoid || has_rim(piece); }
+
+  /// For a curved piece, the derivative of that point by `d`, after the core is turned and scaled.
+  Symmetric drift(Vec3 d, const Mat3& rotation, double scale) const {
     if (kind == Kind::ellipsoid) {
-      const Vec3 point = support(0, d);
-      return (stretched(stretched(turn)) - point * dot(point, turn)) *
-             inverse_root(dot(stretched(d), stretched(d)));
+      const auto [x, y, z] = transposed(rotation).row;
+      const Vec3 size = half * scale, lean = componentwise(size, d);
+      const Mat3 axes{{x * size.x, y * size.y, z * size.z}};
+      const double inverse = inverse_root(dot(lean, lean));
+      return (Symmetric::square_of(axes) -
+              Symmetric::square_of(transposed_times(axes, lean) * inverse)) *
+             inverse;
     }
-    if (!has_rim(piece)) return {};
-    const double scale = inverse_root(d.x * d.x + d.y * d.y);
-    const Vec3 tangent{-d.y * scale, d.x * scale, 0};
-    return tangent * (half.x * scale * dot(tangent, turn));
+    const double inverse = inverse_root(d.x * d.x + d.y * d.y);
+    return Symmetric::square_of(rotation * Vec3{-d.y, d.x, 0} * inverse) *
+           (half.x * scale * inverse);
   }
 
   Kind kind = Kind::point;

@@ -73,12 +73,6 @@ class Difference {
     return vertex(pieces, n, is_curved() ? toward_a(n) : n);
   }
 
-  /// How far that point moves backwards as `n` turns by the small step `turn`.
-  Vec3 drift(Pieces pieces, Vec3 n, Vec3 turn) const {
-    const Vec3 of_b = b_.drift(pieces.b, toward_a(n), transposed_times(b_in_a_.rotation, turn));
-    return (a_.drift(pieces.a, n, turn) + b_in_a_.rotation * of_b) * scale_;
-  }
-
   /// A first guess at the direction from a to b.
   Vec3 between_centres() const {
     const Vec3 step = (b_in_a_.apply(b_.centre) - a_.centre) * scale_;

@@ -10,7 +10,8 @@ namespace abut::detail {
 struct SimplexMemory {
   std::array<Pieces, 4> pieces;
   int count = 0;
-  Vec3 normal{};
+  Vec3 normal{0, 0, 1};
+  Pieces top{0, 0};  ///< Those that reach furthest along it, or nearly.
 };
 
 /// The best plane found between two cores: their signed distance is at least `gap`.
@@ -52,10 +53,5 @@ class Gjk {
   bool guessing_ = false;
   int steps_ = 0, stalls_ = 0;
 };
-
-/// Newton's method on the direction, for cores that are curved. GJK's own points and normal are
-/// only as good as the square root of its precision. `simplex` gives the pieces in contact, and is
-/// replaced, along with `plane`, if they lead to a point where the normal is settled.
-bool polish(const Difference& difference, Simplex& simplex, Plane& plane);
 
 }  // namespace abut::detail

@@ -12,6 +12,20 @@ namespace {
 // Up to this many vertices, looking at them all beats climbing.
 constexpr std::size_t few_vertices = 10;
 
+// The first of the numbers with the greatest height, and that height. Masks take the place of
+// branches, which would often go wrong.
+template <class Numbers, class Height>
+std::pair<std::uint32_t, double> highest_of(const Numbers& numbers, Height height_of) {
+  std::uint32_t best = 0;
+  double top = -infinity;
+  for (const std::uint32_t number : numbers) {
+    const double height = height_of(number);
+    best ^= (best ^ number) & -static_cast<std::uint32_t>(height > top);
+    top = std::max(top, height);
+  }
+  return {best, top};
+}
+
 }  // namespace
 
 void Hull::VertexLists::assign(std::size_t vertices,
@@ -43,8 +57,33 @@ Hull::Hull(std::span<const Vec3> points) : surface_(quickhull(points)) {
     for (int i = 0; i < 3; ++i) edges.push_back({t[i], t[next(i)]});
   }
   neighbours_.assign(at.size(), std::move(edges));
+  spread_fans();
   merge_faces();
   if (at.size() > few_vertices) map_directions();
+}
+
+void Hull::spread_fans() {
+  const std::span<const Vec3> at = vertices();
+  fans_.resize(at.size());
+  next_fans_.resize(at.size());
+  for (std::uint32_t vertex = 0; vertex < at.size(); ++vertex) {
+    std::span<const std::uint32_t> ends = neighbours_[vertex];
+    if (ends.empty()) ends = {&vertex, 1};
+    for (std::uint32_t fan = vertex;; ends = ends.subspan(Fan::width)) {
+      for (std::size_t lane = 0; lane < Fan::width; ++lane) {
+        const std::uint32_t end = ends[lane < ends.size() ? lane : 0];
+        const Vec3 way = end == vertex ? Vec3{} : unit(at[end] - at[vertex]);
+        for (int axis = 0; axis < 3; ++axis)
+          fans_[fan].way[axis][lane] = static_cast<float>(component(way, axis));
+        fans_[fan].end[lane] = end;
+      }
+      if (ends.size() <= Fan::width) break;
+      fan = next_fans_[fan] = static_cast<std::uint32_t>(fans_.size());
+      fans_.emplace_back();
+      next_fans_.push_back(0);
+    }
+  }
+  fans_.shrink_to_fit();
 }
 
 // Faces grow outward from their largest triangles, whose planes are the best known.
@@ -88,17 +127,16 @@ void Hull::merge_faces() {
 }
 
 void Hull::map_directions() {
-  constexpr int widest_map = 64;
-  map_side_ = std::min(widest_map, static_cast<int>(8 + 2 * std::sqrt(vertices().size())));
+  constexpr int widest_map = 128;
+  map_side_ = std::min(widest_map, static_cast<int>(12 + 4 * std::sqrt(vertices().size())));
+  map_middle_ = 0.5 * map_side_;
   std::uint32_t vertex = 0;
-  for (int face = 0; face < 6; ++face) {
+  for (const double up : {1.0, -1.0}) {
     for (int cell = 0; cell < map_side_ * map_side_; ++cell) {
-      const auto middle = [this](int i) { return (2 * i + 1.0) / map_side_ - 1; };
-      std::array<double, 3> direction{};
-      direction[face / 2] = face % 2 == 0 ? 1 : -1;
-      direction[next(face / 2)] = middle(cell / map_side_);
-      direction[previous(face / 2)] = middle(cell % map_side_);
-      vertex = climb(unit({direction[0], direction[1], direction[2]}), vertex);
+      const auto middle = [this](int i) { return (i + 0.5) / map_middle_ - 1; };
+      const double sum = middle(cell / map_side_), difference = middle(cell % map_side_);
+      const double z = 1 - std::max(std::abs(sum), std::abs(difference));
+      vertex = climb(unit({sum + difference, sum - difference, 2 * up * z}), vertex);
       guesses_.push_back(vertex);
     }
   }
@@ -120,13 +158,8 @@ std::uint32_t Hull::climb(Vec3 direction, std::uint32_t vertex) const {
   const Vec3* const at = vertices().data();
   double height = dot(direction, at[vertex]);
   for (;;) {
-    std::uint32_t best = vertex;
-    double top = -infinity;
-    for (const std::uint32_t neighbour : neighbours_[vertex]) {
-      const double rise = dot(direction, at[neighbour]);
-      best = rise > top ? neighbour : best;
-      top = std::max(top, rise);
-    }
+    const auto [best, top] = highest_of(
+        neighbours_[vertex], [&](std::uint32_t other) { return dot(direction, at[other]); });
     if (top < height - 7 * roundoff * reach_) return vertex;
     if (top <= height) return cross_plateau(direction, vertex);
     vertex = best;
@@ -162,17 +195,20 @@ std::uint32_t Hull::furthest(Vec3 direction, std::uint32_t hint) const {
 }
 
 std::uint32_t Hull::face_toward(Vec3 direction, std::uint32_t vertex) const {
-  return std::ranges::max(faces_at_[vertex], {},
-                          [&](std::uint32_t face) { return dot(faces_[face].normal, direction); });
+  return highest_of(faces_at_[vertex],
+                    [&](std::uint32_t face) { return dot(faces_[face].normal, direction); })
+      .first;
 }
 
 std::size_t Hull::bytes() const {
-  std::size_t numbers = 3 * surface_.triangles.capacity() + guesses_.capacity();
+  std::size_t numbers =
+      3 * surface_.triangles.capacity() + guesses_.capacity() + next_fans_.capacity();
   for (const VertexLists* lists : {&neighbours_, &faces_at_})
     numbers += lists->start.capacity() + lists->values.capacity();
   for (const Face& face : faces_) numbers += face.corners.capacity();
   return (surface_.vertices.capacity() + normals_.capacity()) * sizeof(Vec3) +
-         faces_.capacity() * sizeof(Face) + numbers * sizeof(std::uint32_t);
+         faces_.capacity() * sizeof(Face) + fans_.capacity() * sizeof(Fan) +
+         numbers * sizeof(std::uint32_t);
 }
 
 }  // namespace abut::detail

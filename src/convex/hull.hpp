@@ -17,6 +17,13 @@ class Hull {
     std::vector<std::uint32_t> corners;
   };
 
+  /// Up to eight of the edges that leave a vertex, as unit vectors. Spare lanes repeat the first.
+  struct alignas(64) Fan {
+    static constexpr int width = 8;
+    float way[3][width];
+    std::uint32_t end[width];
+  };
+
   /// At least one point.
   explicit Hull(std::span<const Vec3> points);
 
@@ -24,23 +31,19 @@ class Hull {
   /// Any number will do as `hint`, and a vertex near the answer makes it quick.
   std::uint32_t furthest(Vec3 direction, std::uint32_t hint) const;
 
-  /// A vertex at or near that one, from a cube map. `direction` may have any length but zero.
+  /// A vertex at or near that one, from a map of directions. `direction` may have any length.
+  /// Each half of an octahedron, seen from above, is a square of cells.
   std::uint32_t guess(Vec3 direction) const {
-    const Vec3 size = absolute(direction);
-    const double largest = std::max({size.x, size.y, size.z}), half = 0.5 * map_side_;
-    const double scale = 0.9999 * half / largest;
-    const int x = static_cast<int>(direction.x * scale + half),
-              y = static_cast<int>(direction.y * scale + half);
-    const int z = static_cast<int>(direction.z * scale + half);
-    // Arithmetic in place of branches, which would go wrong half the time.
-    const int on_x = size.x == largest ? 1 : 0, on_y = (size.y == largest ? 1 : 0) & ~on_x,
-              on_z = 1 - on_x - on_y;
-    const int behind = on_x * x + on_y * y + on_z * z == 0 ? 1 : 0,
-              face = 2 * on_y + 4 * on_z + behind;
-    const int row = on_x * y + on_y * z + on_z * x, column = on_x * z + on_y * x + on_z * y;
-    return guesses_[(face * map_side_ + row) * map_side_ + column];
+    const double scale = 0.9999 * map_middle_ / (sum_norm(direction) + 1e-290);
+    const int row = static_cast<int>((direction.x + direction.y) * scale + map_middle_);
+    const int column = static_cast<int>((direction.x - direction.y) * scale + map_middle_);
+    return guesses_[((direction.z < 0 ? 1 : 0) * map_side_ + row) * map_side_ + column];
   }
   bool can_guess() const { return !guesses_.empty(); }
+
+  /// A vertex's first fan has its number. `next_fan` gives the rest in turn, and then 0.
+  const Fan& fan(std::uint32_t number) const { return fans_[number]; }
+  std::uint32_t next_fan(std::uint32_t number) const { return next_fans_[number]; }
 
   /// The number of the face at `vertex` that looks most along `direction`. There must be faces.
   std::uint32_t face_toward(Vec3 direction, std::uint32_t vertex) const;
@@ -71,6 +74,7 @@ class Hull {
   std::uint32_t scan(Vec3 direction) const;
   std::uint32_t climb(Vec3 direction, std::uint32_t vertex) const;
   std::uint32_t cross_plateau(Vec3 direction, std::uint32_t vertex) const;
+  void spread_fans();
   void merge_faces();
   void map_directions();
 
@@ -78,8 +82,11 @@ class Hull {
   std::vector<Vec3> normals_;
   std::vector<Face> faces_;
   VertexLists neighbours_, faces_at_;
-  std::vector<std::uint32_t> guesses_;  // A cube map of directions; empty for a small hull.
+  std::vector<Fan> fans_;
+  std::vector<std::uint32_t> next_fans_;
+  std::vector<std::uint32_t> guesses_;  // Empty for a small hull.
   int map_side_ = 0;
+  double map_middle_ = 0;
   Aabb bounds_ = empty_box;
   double reach_ = 0;
   bool thin_ = false;

@@ -1,7 +1,7 @@
 #include "convex/separation.hpp"
 
-#include "convex/closed_form.hpp"
 #include "convex/epa.hpp"
+#include "convex/polish.hpp"
 
 namespace abut::detail {
 namespace {
@@ -21,23 +21,6 @@ void find_nearest(const Difference& difference, Gjk& gjk, Gjk::Goal goal) {
   }
   goal.precision = finest;
   gjk.run(goal);
-}
-
-// The signed distance between the cores, in the Difference's unit and without its error.
-struct CoreGap {
-  Vertex nearest;
-  Plane plane;
-  double distance, upper;
-};
-
-std::optional<CoreGap> closed_form_gap(const Difference& difference) {
-  const std::optional<Vertex> nearest = nearest_in_closed_form(difference);
-  const double distance = nearest ? length(nearest->at) : 0;
-  if (distance <= difference.error()) return std::nullopt;
-  const Vec3 n = nearest->at * (1 / distance);
-  const double gap = dot(n, difference.lowest(n).at);
-  if (distance - gap > difference.error()) return std::nullopt;
-  return CoreGap{*nearest, {n, gap}, distance, distance};
 }
 
 CoreGap searched_gap(const Difference& difference, const SeparationGoal& goal,
@@ -68,15 +51,7 @@ CoreGap searched_gap(const Difference& difference, const SeparationGoal& goal,
 }  // namespace
 
 bool convex_within(const Difference& difference, double margin, SimplexMemory* memory) {
-  const double reach =
-      (margin + difference.a().radius + difference.b().radius) * difference.scale();
-  const double limit = reach * (1 + 4 * roundoff) + difference.error();
-  if (const std::optional<Vertex> nearest = nearest_in_closed_form(difference)) {
-    const double square = dot(nearest->at, nearest->at);
-    if (square <= limit * limit) return true;
-    const Vec3 n = nearest->at * (1 / std::sqrt(square));
-    if (dot(n, difference.lowest(n).at) > limit) return false;
-  }
+  const double limit = core_limit(difference, margin);
   if (memory != nullptr && memory->count > 0 && memory->count < 4) {
     const Vertex lowest = difference.lowest(memory->normal, memory->pieces[0]);
     if (dot(memory->normal, lowest.at) > limit) return false;
@@ -91,24 +66,7 @@ bool convex_within(const Difference& difference, double margin, SimplexMemory* m
 
 Separation separate(const Difference& difference, const SeparationGoal& goal,
                     SimplexMemory* memory) {
-  std::optional<CoreGap> found = closed_form_gap(difference);
-  if (!found) found = searched_gap(difference, goal, memory);
-  const auto& [nearest, plane, distance, upper] = *found;
-  const double unit = 1 / difference.scale(), error = difference.error();
-  const double radius_a = difference.a().radius, radii = radius_a + difference.b().radius;
-  // Without a normal to report, the radii go along the line that `upper` was measured on.
-  const Vec3 normal =
-      !goal.depth && radii > 0 && upper > error ? nearest.at * (1 / upper) : plane.normal;
-  const Vec3 step = nearest.at * unit;
-  Separation result{
-      distance * unit - radii,          (std::min(plane.gap, distance) - error) * unit - radii,
-      (upper + error) * unit - radii,   normal,
-      nearest.on_a + normal * radius_a, nearest.on_a + step - normal * difference.b().radius};
-  if (!goal.depth && result.lower <= 0) {
-    // Where the radii bridge the gap between the cores, both shapes hold this point.
-    result.point_a = result.point_b = nearest.on_a + step * (radii > 0 ? radius_a / radii : 0);
-  }
-  return result;
+  return separation_from(difference, searched_gap(difference, goal, memory), goal.depth);
 }
 
 }  // namespace abut::detail

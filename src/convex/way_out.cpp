@@ -49,4 +49,19 @@ std::optional<WayOut> way_out(const Core& core, Vec3 point) {
   return best.distance > 0 ? std::optional(best) : std::nullopt;
 }
 
+double depth_at(const Difference& difference, const Vertex& vertex) {
+  const auto inside = [](const Core& core, Vec3 point) {
+    if (core.kind == Core::Kind::box) {
+      const Vec3 room = core.half - absolute(point);
+      return std::min({room.x, room.y, room.z});
+    }
+    const std::optional<WayOut> out = way_out(core, point);
+    return out ? out->distance : 0;
+  };
+  const auto& [rotation, offset] = difference.b_in_a();
+  return difference.scale() *
+         std::max({inside(difference.a(), vertex.on_a + vertex.at * (1 / difference.scale())),
+                   inside(difference.b(), transposed_times(rotation, vertex.on_a - offset)), 0.0});
+}
+
 }  // namespace abut::detail

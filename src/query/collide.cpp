@@ -1,5 +1,6 @@
 // collide and within, which is collide with a margin.
 
+#include "convex/rods.hpp"
 #include "query/mesh_queries.hpp"
 #include "query/shape_pair.hpp"
 
@@ -19,6 +20,15 @@ bool leaves_within(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, 
   return found || buried_convex(a, b, shapes.counters());
 }
 
+[[gnu::noinline]] bool shapes_within(const ShapePair& shapes, double margin) {
+  bool found = false;
+  shapes.for_leaves(margin, [&](const Leaflet& first, const Leaflet& second, bool) {
+    found = leaves_within(shapes, first, second, margin);
+    return found ? -1 : margin;
+  });
+  return found;
+}
+
 }  // namespace
 }  // namespace abut::detail
 
@@ -27,13 +37,14 @@ namespace abut {
 bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
             const CollideOptions& options) {
   detail::require_length(margin, "margin");
-  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
-  bool found = false;
-  shapes.for_leaves(margin, [&](const detail::Leaflet& first, const detail::Leaflet& second, bool) {
-    found = detail::leaves_within(shapes, first, second, margin);
-    return found ? -1 : margin;
-  });
-  return found;
+  const auto cores = detail::ConvexShapes::of(a, b, options);
+  if (!cores) return detail::shapes_within({a, pose_a, b, pose_b, options}, margin);
+  if (detail::RodPair::suits(cores->a, cores->b)) {
+    if (const auto found = detail::RodPair(cores->a, pose_a, cores->b, pose_b).within(margin))
+      return *found;
+  }
+  return detail::pieces_within({cores->a, cores->b, {pose_a, pose_b}}, margin,
+                               detail::WarmStart::of_convex(options.cache, a, b));
 }
 
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,

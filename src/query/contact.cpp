@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "convex/rods.hpp"
 #include "query/parting.hpp"
 #include "query/shape_pair.hpp"
 
@@ -8,6 +9,12 @@ namespace {
 
 // The contacts of all pairs of pieces. The bounds and the normal are those of the deepest pair.
 struct Gathered {
+  Contact finish() {
+    contact.converged =
+        contact.upper == contact.lower || contact.upper - contact.lower <= tolerance;
+    return std::move(contact);
+  }
+
   Contact contact{infinity, infinity, infinity};
   double tolerance = 0;
 };
@@ -91,37 +98,69 @@ void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gather
                                                  -move.length, gap.feature_a, gap.feature_b});
 }
 
+std::optional<Contact> rods_contact(const RodPair& rods, Vec3 origin, Tolerance asked) {
+  const std::optional<Separation> gap = rods.separation(true);
+  if (!gap || !rods.is_one_contact(gap->normal)) return std::nullopt;
+  return Contact{
+      gap->distance,
+      gap->lower,
+      gap->upper,
+      gap->upper - gap->lower <= asked.value_or(8 * rods.error()),
+      gap->normal + Vec3{},
+      {{gap->point_a + origin, gap->point_b + origin, gap->normal + Vec3{}, gap->distance}}};
+}
+
+[[gnu::noinline]] Contact convex_contact(const ConvexShapes& cores, const Pose& pose_a,
+                                         const Pose& pose_b, const ContactOptions& options,
+                                         ConvexMemory* memory) {
+  const Placing b_in_a(pose_a, pose_b);
+  const Difference difference(cores.a, cores.b, b_in_a);
+  const PiecePair pair(difference, pose_a, memory);
+  const double tolerance = pair.tolerance(options.tolerance);
+  const Separation gap = pair.separation({tolerance, true});
+  Gathered all;
+  add_pair(pair, gap, std::max(options.margin, gap.distance), tolerance, {}, false, all);
+  return all.finish();
+}
+
+[[gnu::noinline]] Contact shapes_contact(const Shape& a, const Pose& pose_a, const Shape& b,
+                                         const Pose& pose_b, const ContactOptions& options) {
+  const ShapePair shapes(a, pose_a, b, pose_b, options);
+  if (shapes.is_convex()) return gather_contacts(shapes, infinity, options).finish();
+  const Distance gap =
+      distance(a, pose_a, b, pose_b, {options.tolerance, options.cache, options.counters});
+  if (gap.distance == infinity) return Gathered().finish();
+  Gathered all = gather_contacts(shapes, std::max(options.margin, gap.upper), options);
+  tidy_points(all);
+  if (gap.distance > 0) {
+    std::tie(all.contact.signed_distance, all.contact.lower, all.contact.upper) =
+        std::tie(gap.distance, gap.lower, gap.upper);
+    return all.finish();
+  }
+  const double size = sum_norm(gap.point_a) + sum_norm(pose_b.xyz()) + least_size;
+  all.tolerance = std::max(all.tolerance, options.tolerance.value_or(1024 * roundoff * size));
+  const bool buried = all.contact.lower > 0;
+  if (options.search || buried) {
+    search_for_parting({a, pose_a, b, pose_b, options.counters}, gap, all);
+  } else {
+    all.contact.lower = -infinity;
+  }
+  return all.finish();
+}
+
 }  // namespace
 }  // namespace abut::detail
 
 abut::Contact abut::contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                             const ContactOptions& options) {
-  using detail::infinity;
   detail::require_length(options.margin, "margin");
-  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
-  detail::Gathered all;
-  if (shapes.is_convex()) {
-    all = detail::gather_contacts(shapes, infinity, options);
-  } else if (const Distance gap = distance(a, pose_a, b, pose_b,
-                                           {options.tolerance, options.cache, options.counters});
-             gap.distance < infinity) {
-    all = detail::gather_contacts(shapes, std::max(options.margin, gap.upper), options);
-    detail::tidy_points(all);
-    if (gap.distance > 0) {
-      std::tie(all.contact.signed_distance, all.contact.lower, all.contact.upper) =
-          std::tie(gap.distance, gap.lower, gap.upper);
-    } else {
-      const double size =
-          detail::sum_norm(gap.point_a) + detail::sum_norm(pose_b.xyz()) + detail::least_size;
-      all.tolerance =
-          std::max(all.tolerance, options.tolerance.value_or(1024 * detail::roundoff * size));
-      const bool buried = all.contact.lower > 0;
-      if (options.search || buried)
-        detail::search_for_parting({a, pose_a, b, pose_b, options.counters}, gap, all);
-      if (!options.search && !buried) all.contact.lower = -infinity;
-    }
+  const auto cores = detail::ConvexShapes::of(a, b, options);
+  if (!cores) return detail::shapes_contact(a, pose_a, b, pose_b, options);
+  if (detail::RodPair::suits(cores->a, cores->b)) {
+    if (auto found = detail::rods_contact({cores->a, pose_a, cores->b, pose_b}, pose_a.xyz(),
+                                          options.tolerance))
+      return std::move(*found);
   }
-  Contact& result = all.contact;
-  result.converged = result.upper == result.lower || result.upper - result.lower <= all.tolerance;
-  return std::move(result);
+  return detail::convex_contact(*cores, pose_a, pose_b, options,
+                                detail::WarmStart::of_convex(options.cache, a, b));
 }

@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "convex/rods.hpp"
 #include "query/mesh_queries.hpp"
 #include "query/shape_pair.hpp"
 
@@ -39,13 +40,30 @@ class NearestSoFar {
   double lower_ = infinity, limit_ = infinity, tolerance_ = 0;
 };
 
+// `place` takes the points of `gap` into the world.
+template <class Place>
+Distance in_world(const Separation& gap, double tolerance, Place place) {
+  const Vec3 point_b = place(gap.point_b);
+  const double lower = std::max(gap.lower, 0.0), upper = std::max(gap.upper, 0.0);
+  if (lower == 0) return {0, 0, upper, upper <= tolerance, point_b, point_b};
+  return {gap.distance, lower, upper, upper - lower <= tolerance, place(gap.point_a), point_b};
+}
+
 Distance in_world(const PiecePair& pair, const Separation& gap) {
-  const Vec3 point_a = pair.frame().apply(gap.point_a), point_b = pair.frame().apply(gap.point_b);
-  const bool apart = gap.lower > 0;
-  return {apart ? gap.distance : 0,  std::max(gap.lower, 0.0),
-          std::max(gap.upper, 0.0),  false,
-          apart ? point_a : point_b, point_b,
-          {0, pair.elements[0]},     {0, pair.elements[1]}};
+  Distance found = in_world(gap, 0, [&pair](Vec3 point) { return pair.frame().apply(point); });
+  found.feature_a.element = pair.elements[0];
+  found.feature_b.element = pair.elements[1];
+  return found;
+}
+
+[[gnu::noinline]] Distance convex_distance(const ConvexShapes& cores, const Pose& pose_a,
+                                           const Pose& pose_b, Tolerance asked,
+                                           ConvexMemory* memory) {
+  const Placing b_in_a(pose_a, pose_b);
+  const Difference difference(cores.a, cores.b, b_in_a);
+  const double tolerance = asked ? *asked : default_tolerance(difference);
+  return in_world(separate_pieces(difference, {tolerance}, memory), tolerance,
+                  [&pose_a](Vec3 point) { return rotation_of(pose_a) * point + pose_a.xyz(); });
 }
 
 void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, bool swapped,
@@ -73,18 +91,29 @@ void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b,
   }
 }
 
+[[gnu::noinline]] Distance shapes_distance(const ShapePair& shapes, Tolerance asked) {
+  NearestSoFar nearest;
+  shapes.for_leaves(infinity, [&](const Leaflet& first, const Leaflet& second, bool swapped) {
+    measure_leaves(shapes, first, second, swapped, asked, nearest);
+    return nearest.collides() ? -1 : nearest.limit();
+  });
+  return nearest.result();
+}
+
 }  // namespace
 }  // namespace abut::detail
 
 abut::Distance abut::distance(const Shape& a, const Pose& pose_a, const Shape& b,
                               const Pose& pose_b, const DistanceOptions& options) {
-  using detail::Leaflet;
-  const detail::ShapePair shapes(a, pose_a, b, pose_b, options);
-  detail::NearestSoFar nearest;
-  shapes.for_leaves(
-      detail::infinity, [&](const Leaflet& first, const Leaflet& second, bool swapped) {
-        detail::measure_leaves(shapes, first, second, swapped, options.tolerance, nearest);
-        return nearest.collides() ? -1 : nearest.limit();
-      });
-  return nearest.result();
+  const auto cores = detail::ConvexShapes::of(a, b, options);
+  if (!cores) return detail::shapes_distance({a, pose_a, b, pose_b, options}, options.tolerance);
+  if (detail::RodPair::suits(cores->a, cores->b)) {
+    const detail::RodPair rods(cores->a, pose_a, cores->b, pose_b);
+    if (const auto gap = rods.separation(false)) {
+      return detail::in_world(*gap, options.tolerance.value_or(8 * rods.error()),
+                              [&pose_a](Vec3 point) { return point + pose_a.xyz(); });
+    }
+  }
+  return detail::convex_distance(*cores, pose_a, pose_b, options.tolerance,
+                                 detail::WarmStart::of_convex(options.cache, a, b));
 }

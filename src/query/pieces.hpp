@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "convex/manifold.hpp"
+#include "query/convex_pair.hpp"
 #include "query/leaves.hpp"
 
 // A pair of leaves comes down to pairs of convex pieces: a convex shape, a triangle, a halfspace.
@@ -13,7 +14,7 @@ namespace abut::detail {
 /// Two convex pieces in one frame. The first is a halfspace if `difference` is null.
 class PiecePair {
  public:
-  PiecePair(const Difference& difference, const Pose& frame, SimplexMemory* memory = nullptr)
+  PiecePair(const Difference& difference, const Pose& frame, ConvexMemory* memory = nullptr)
       : difference_(&difference), frame_(frame), memory_(memory) {}
 
   /// For a halfspace, whose separation from anything is known at once. The second is `core` if it
@@ -24,7 +25,7 @@ class PiecePair {
   /// False proves that they are further apart than `margin`.
   bool within(double margin) const {
     return known_ != nullptr ? known_->lower <= margin
-                             : convex_within(*difference_, margin, memory_);
+                             : pieces_within(*difference_, margin, memory_);
   }
 
   /// `asked` if it is given, else the default for these pieces.
@@ -32,7 +33,7 @@ class PiecePair {
 
   /// In the pair's frame.
   Separation separation(const SeparationGoal& goal) const {
-    return known_ != nullptr ? *known_ : separate(*difference_, goal, memory_);
+    return known_ != nullptr ? *known_ : separate_pieces(*difference_, goal, memory_);
   }
 
   /// The places that are within `limit`, in the pair's frame.
@@ -48,7 +49,7 @@ class PiecePair {
   const Separation* known_ = nullptr;
   const Core* core_ = nullptr;
   const Pose& frame_;
-  SimplexMemory* memory_ = nullptr;
+  ConvexMemory* memory_ = nullptr;
 };
 
 class PieceVisitor {
@@ -63,7 +64,7 @@ class PieceVisitor {
 struct PieceSearch {
   double limit;
   Counters& counters;
-  SimplexMemory* memory = nullptr;  ///< For two convex shapes.
+  ConvexMemory* memory = nullptr;  ///< For two convex shapes.
 };
 
 void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,

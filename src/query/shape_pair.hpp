@@ -3,8 +3,25 @@
 #include "math/require.hpp"
 #include "query/pieces.hpp"
 #include "query/warm_start.hpp"
+#include "shape/convex.hpp"
 
 namespace abut::detail {
+
+/// Two convex shapes. A query on them takes less time than the way through ShapePair would.
+struct ConvexShapes {
+  template <class Options>
+  static std::optional<ConvexShapes> of(const Shape& a, const Shape& b, const Options& options) {
+    const Geometry *first = Access::geometry(a).get(), *second = Access::geometry(b).get();
+    if (first == nullptr || second == nullptr || first->kind() != Convex::own_kind ||
+        second->kind() != Convex::own_kind)
+      return std::nullopt;
+    require_length(options.tolerance, "tolerance");
+    if (options.counters != nullptr) ++options.counters->primitive_tests;
+    return ConvexShapes{first->as<Convex>().core(), second->as<Convex>().core()};
+  }
+
+  const Core &a, &b;
+};
 
 /// The two shapes of a query, and the way into their leaves.
 class ShapePair {
@@ -27,7 +44,7 @@ class ShapePair {
   Counters& counters() const { return counters_; }
   WarmStart* warm() const { return warm_; }
   PieceSearch search(double limit) const {
-    return {limit, counters_, warm_ != nullptr ? &warm_->simplex : nullptr};
+    return {limit, counters_, warm_ != nullptr ? &warm_->convex : nullptr};
   }
 
   /// Whether both shapes are convex, so that one pair of pieces is the whole of them.

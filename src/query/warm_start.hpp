@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "convex/gjk.hpp"
+#include "query/convex_pair.hpp"
 #include "query/mesh_pair.hpp"
 
 namespace abut::detail {
@@ -13,6 +13,15 @@ struct WarmStart {
   /// The cache's state for these shapes, emptied first if it was for others. Null if there is no
   /// cache, or if either shape is a compound.
   static WarmStart* of(Cache* cache, const Shape& a, const Shape& b);
+
+  /// The part of it for two convex shapes.
+  static ConvexMemory* of_convex(Cache* cache, const Shape& a, const Shape& b) {
+    if (cache == nullptr) return nullptr;
+    WarmStart* const state = Access::state(*cache).get();
+    const bool fits = state != nullptr && state->shapes[0] == Access::geometry(a).get() &&
+                      state->shapes[1] == Access::geometry(b).get();
+    return &(fits ? state : of(cache, a, b))->convex;
+  }
 
   /// A lower bound on the distance between the surfaces at `now`. It may be negative.
   double clearance_at(const MeshPair& now) const;
@@ -28,7 +37,7 @@ struct WarmStart {
   std::array<std::weak_ptr<const Geometry>, 2> held;
   std::array<const Geometry*, 2> shapes{};
 
-  SimplexMemory simplex;  ///< For two convex shapes. The rest is for two meshes.
+  ConvexMemory convex;  ///< For two convex shapes. The rest is for two meshes.
 
   std::optional<TrianglePair> witness;  ///< The pair that met, was in range or was nearest.
   std::optional<Relation> proved_at, last_seen;

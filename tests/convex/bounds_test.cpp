@@ -78,10 +78,6 @@ bool check_pair(const ConvexEncounter& e, Random& random) {
     EXPECT_NEAR(detail::length(d.point_b - d.point_a), d.distance, in_world);
   }
   if (!e.a.core.empty() && !e.b.core.empty()) check_against_exact(e, d, colliding);
-  if (!c.converged || !d.converged) {
-    std::printf("unconverged: %s: %g to %g, %g to %g\n", e.description.c_str(), c.lower, c.upper,
-                d.lower, d.upper);
-  }
   return c.converged && d.converged;
 }
 
@@ -93,6 +89,7 @@ TEST(ConvexBounds, HoldAndConvergeOnNearlyDegeneratePairs) {
   for (int seed = 0; seed < count && !HasFailure(); ++seed) {
     unconverged += check_pair(hard_convex_encounter(seed), random) ? 0 : 1;
   }
+  RecordProperty("unconverged", unconverged);
   EXPECT_LE(unconverged, count / 10'000);
 }
 
