@@ -11,7 +11,8 @@ inline int orientation(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
   const Vec3 x = b - a, y = c - a, z = d - a;
   const double volume = dot(cross(x, y), z), last = sum_norm(z);
   // Each of the six terms is rounded eight times. An overflow makes the comparison false.
-  const double error = 9 * roundoff * sum_norm(x) * sum_norm(y) * last + 0x1p-1000 * (1 + last);
+  // The small factor comes last, or a tiny side would underflow before a huge one made up for it.
+  const double error = sum_norm(x) * sum_norm(y) * last * (9 * roundoff) + 0x1p-1000 * (1 + last);
   if (std::abs(volume) > error && error < 1e290) return volume > 0 ? 1 : -1;
   return orientation_exactly(a, b, c, d);
 }

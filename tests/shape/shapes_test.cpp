@@ -93,6 +93,14 @@ TEST(Hull, HoldsEveryPointExactlyAndClimbsToTheTop) {
   }
 }
 
+// Two corners are a subnormal number apart, and the other two are 1e100 away.
+TEST(Hull, OfTinyAndHugeEdgesTogetherIsATetrahedron) {
+  const Vec3 far{5.7808610010921414e+99, -7.0399109290861055e+99, 4.1256878452672531e+99};
+  const Vec3 first{-6.3107877112283327e-311, -1.1710860295558707e-310, -1.7881845290023126e-310};
+  const Vec3 second{-1.1281359161563377e-310, -1.073925503500207e-310, -9.2592353211811267e-311};
+  EXPECT_EQ(tessellate(convex({first, far, far * 2, second})).triangles.size(), 4U);
+}
+
 TEST(Mass, OfABoxAndOfTwoBallsIsTheTextbooks) {
   const MassProperties block = mass_properties(box({1, 2, 3}), 2);
   EXPECT_EQ(block.mass, 12);
