@@ -16,6 +16,8 @@ endfunction()
 
 abut_bench_program(abut_bench
   convex/race.cpp
+  convex/tracking.cpp
+  convex/workloads.cpp
   harness/report.cpp
   main.cpp
   soup/cost_equation.cpp

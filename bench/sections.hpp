@@ -17,6 +17,9 @@ void race_on_soups(const std::vector<std::string>& families, const std::filesyst
 /// abut beside FCL, Coal, Jolt and Bullet on pairs of hulls and of primitives.
 void race_on_convex_pairs(const std::filesystem::path& programs, bool peers, Report& report);
 
+/// `closest_features` beside `distance`, both warm, on the coherent hulls of that race.
+void time_feature_tracking(Report& report);
+
 /// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
 void fit_cost_equation(Report& report);
 

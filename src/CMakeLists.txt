@@ -6,10 +6,14 @@ abut_library(abut
   convex/convex_ray.cpp
   convex/epa.cpp
   convex/facet_hull.cpp
+  convex/feature_gap.cpp
+  convex/feature_graph.cpp
+  convex/feature_walk.cpp
   convex/gjk.cpp
   convex/hull.cpp
   convex/manifold.cpp
   convex/polish.cpp
+  convex/polygons.cpp
   convex/quickhull.cpp
   convex/separation.cpp
   convex/simplex.cpp
@@ -26,6 +30,7 @@ abut_library(abut
   math/predicates.cpp
   math/require.cpp
   query/batch.cpp
+  query/closest_features.cpp
   query/collide.cpp
   query/contact.cpp
   query/convex_pair.cpp

@@ -7,6 +7,8 @@ abut_test(core_tests
     convex/bounds_test.cpp
     convex/contact_test.cpp
     convex/fast_paths_test.cpp
+    convex/features_test.cpp
+    convex/overlap_test.cpp
     math/dyadic_test.cpp
     math/pose_test.cpp
     query/closed_form_test.cpp
@@ -18,6 +20,7 @@ abut_test(core_tests
     shape/mesh_test.cpp
     support/allocations.cpp
     support/oracle.cpp
+    support/polyhedra.cpp
     support/soups.cpp
     support/specimens.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")

@@ -5,6 +5,7 @@
 #include "abut/batch.hpp"
 #include "abut/clash.hpp"
 #include "abut/error.hpp"
+#include "abut/features.hpp"
 #include "abut/io.hpp"
 #include "abut/pose.hpp"
 #include "abut/query.hpp"

@@ -43,14 +43,19 @@ WarmStart* WarmStart::of(Cache* cache, const Shape& a, const Shape& b) {
   if (cache == nullptr ||
       std::max(shapes[0]->kind(), shapes[1]->kind()) == Geometry::Kind::compound)
     return nullptr;
-  std::unique_ptr<WarmStart>& state = Access::state(*cache);
+  return &claim(*cache, a, b);
+}
+
+WarmStart& WarmStart::claim(Cache& cache, const Shape& a, const Shape& b) {
+  const std::array shapes{Access::geometry(a).get(), Access::geometry(b).get()};
+  std::unique_ptr<WarmStart>& state = Access::state(cache);
   if (!state) state = std::make_unique<WarmStart>();
   if (state->shapes != shapes) {
     *state = {};
     state->held = {Access::geometry(a), Access::geometry(b)};
     state->shapes = shapes;
   }
-  return state.get();
+  return *state;
 }
 
 double WarmStart::clearance_at(const MeshPair& now) const {

@@ -2,7 +2,9 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
+#include "convex/feature_graph.hpp"
 #include "query/convex_pair.hpp"
 #include "query/mesh_pair.hpp"
 
@@ -13,6 +15,9 @@ struct WarmStart {
   /// The cache's state for these shapes, emptied first if it was for others. Null if there is no
   /// cache, or if either shape is a compound.
   static WarmStart* of(Cache* cache, const Shape& a, const Shape& b);
+
+  /// The same for any two shapes that are not empty.
+  static WarmStart& claim(Cache& cache, const Shape& a, const Shape& b);
 
   /// The part of it for two convex shapes.
   static ConvexMemory* of_convex(Cache* cache, const Shape& a, const Shape& b) {
@@ -36,6 +41,13 @@ struct WarmStart {
   /// These keep the shapes' addresses from being reused, but not their data from being freed.
   std::array<std::weak_ptr<const Geometry>, 2> held;
   std::array<const Geometry*, 2> shapes{};
+
+  /// Where the walk on one pair of leaves ended.
+  struct Track {
+    std::uint64_t key = 0;
+    FeaturePair features{};
+  };
+  std::vector<Track> tracks;  ///< For `closest_features`.
 
   ConvexMemory convex;  ///< For two convex shapes. The rest is for two meshes.
 

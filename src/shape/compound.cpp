@@ -20,6 +20,7 @@ Compound::Compound(std::vector<Child> children, std::uint32_t parts)
   branches_.reserve(2 * leaves.size() - 1);
   grow(leaves);
   bounds_ = branches_[0].box;
+  polyhedral_ = std::ranges::all_of(children_, &Geometry::is_polyhedral, &Child::geometry);
 }
 
 // Halves along the widest spread of centres, after setting aside the leaves that have no end.

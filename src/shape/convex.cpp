@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "abut/error.hpp"
+#include "convex/feature_graph.hpp"
 #include "math/require.hpp"
 #include "shape/revolved.hpp"
 #include "shape/weld.hpp"
@@ -46,6 +47,22 @@ Convex::Convex(const Core& core, std::unique_ptr<const Hull> hull)
   const Vec3 radius{core.radius, core.radius, core.radius};
   const Aabb inner = hull_ ? hull_->bounds() : Aabb{-core.half, core.half};
   bounds_ = {outward_sum(inner.lo, -radius, -1), outward_sum(inner.hi, radius, 1)};
+  polyhedral_ = is_polytope();
+}
+
+Convex::~Convex() { delete graph_.load(); }
+
+std::size_t Convex::bytes() const {
+  const FeatureGraph* const graph = graph_.load();
+  return sizeof(Convex) + (hull_ ? sizeof(Hull) + hull_->bytes() : 0) +
+         (graph != nullptr ? graph->bytes() : 0);
+}
+
+// Threads that arrive together each build the same graph, and all use the first to be finished.
+const FeatureGraph& Convex::build_feature_graph() const {
+  auto built = std::make_unique<const FeatureGraph>(core_);
+  const FeatureGraph* first = nullptr;
+  return graph_.compare_exchange_strong(first, built.get()) ? *built.release() : *first;
 }
 
 Aabb Convex::bounds(const Pose& pose) const {

@@ -29,6 +29,9 @@ class Geometry {
 
   Kind kind() const { return kind_; }
 
+  /// Whether it is a box, a hull or a compound of those.
+  bool is_polyhedral() const { return polyhedral_; }
+
   /// `Derived::own_kind` must be this one's kind.
   template <class Derived>
   const Derived& as() const {
@@ -41,6 +44,7 @@ class Geometry {
 
  protected:
   Aabb bounds_ = empty_box;
+  bool polyhedral_ = false;
 
  private:
   Kind kind_;
