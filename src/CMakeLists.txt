@@ -4,6 +4,7 @@ abut_library(abut
   clash/depth.cpp
   convex/box_pair.cpp
   convex/convex_ray.cpp
+  convex/ellipsoid_pair.cpp
   convex/epa.cpp
   convex/facet_hull.cpp
   convex/feature_gap.cpp
@@ -11,6 +12,7 @@ abut_library(abut
   convex/feature_walk.cpp
   convex/gjk.cpp
   convex/hull.cpp
+  convex/lens.cpp
   convex/manifold.cpp
   convex/polish.cpp
   convex/polygons.cpp
@@ -35,6 +37,7 @@ abut_library(abut
   query/contact.cpp
   query/convex_pair.cpp
   query/distance.cpp
+  query/ellipsoids.cpp
   query/intersection.cpp
   query/leaves.cpp
   query/mesh_distance.cpp

@@ -6,6 +6,7 @@ abut_test(core_tests
     clash/clash_test.cpp
     convex/bounds_test.cpp
     convex/contact_test.cpp
+    convex/ellipsoids_test.cpp
     convex/fast_paths_test.cpp
     convex/features_test.cpp
     convex/overlap_test.cpp

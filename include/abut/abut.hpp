@@ -4,6 +4,7 @@
 
 #include "abut/batch.hpp"
 #include "abut/clash.hpp"
+#include "abut/ellipsoids.hpp"
 #include "abut/error.hpp"
 #include "abut/features.hpp"
 #include "abut/io.hpp"
