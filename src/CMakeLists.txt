@@ -49,6 +49,7 @@ abut_library(abut
   query/parting.cpp
   query/pieces.cpp
   query/ray_cast.cpp
+  query/segment.cpp
   query/warm_start.cpp
   shape/compound.cpp
   shape/convex.cpp

@@ -10,6 +10,7 @@ abut_test(core_tests
     convex/fast_paths_test.cpp
     convex/features_test.cpp
     convex/overlap_test.cpp
+    convex/segment_test.cpp
     math/dyadic_test.cpp
     math/pose_test.cpp
     query/closed_form_test.cpp

@@ -11,4 +11,5 @@
 #include "abut/pose.hpp"
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"
+#include "abut/segment.hpp"
 #include "abut/shape.hpp"

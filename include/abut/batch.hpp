@@ -17,6 +17,12 @@ struct BatchOptions {
   Counters* counters = nullptr;
 };
 
+struct ContactBatchOptions {
+  BatchOptions batch{};
+  double margin = 0;   ///< As in ContactOptions.
+  bool search = true;  ///< As in ContactOptions.
+};
+
 struct RayBatchOptions {
   RayOptions ray{};
   int threads = 0;  ///< As in BatchOptions.
@@ -32,6 +38,10 @@ std::vector<bool> within_batch(const Shape& a, std::span<const Pose> poses_a, co
 std::vector<Distance> distance_batch(const Shape& a, std::span<const Pose> poses_a, const Shape& b,
                                      std::span<const Pose> poses_b,
                                      const BatchOptions& options = {});
+
+std::vector<Contact> contact_batch(const Shape& a, std::span<const Pose> poses_a, const Shape& b,
+                                   std::span<const Pose> poses_b,
+                                   const ContactBatchOptions& options = {});
 
 std::vector<Intersection> intersection_batch(const Shape& a, std::span<const Pose> poses_a,
                                              const Shape& b, std::span<const Pose> poses_b,

@@ -113,6 +113,29 @@ TEST(Batch, GivesTheSingleAnswersOnAnyNumberOfThreads) {
   }
 }
 
+TEST(Batch, GivesContactsWithTheirMarginAndSearch) {
+  // A unit cube on a slab whose top is at z = 0.5 rests at z = 1.
+  const Shape slab = box({4, 4, 1}), cube = box({1, 1, 1});
+  const std::vector<Pose> origin(1);
+  std::vector<Pose> heights(40);
+  for (int i = 0; i < 40; ++i) heights[i] = Pose({0, 0, 0.8 + 0.01 * i});
+  for (const int threads : {0, 1, 7}) {
+    const auto contacts = contact_batch(slab, origin, cube, heights, {{.threads = threads}});
+    for (int i = 0; i < 40; ++i) {
+      EXPECT_NEAR(contacts.at(i).signed_distance, 0.01 * i - 0.2, 1e-14);
+      EXPECT_TRUE(is_near(contacts.at(i).normal, {0, 0, 1}));
+    }
+  }
+  // Two balls, of which one dips 0.2 into the slab and the other clears it by 0.3.
+  const Shape balls = compound({{sphere(0.5)}, {sphere(0.5), Vec3{1, 0, 0.5}}});
+  const auto first = std::span(heights).first(1);
+  EXPECT_EQ(contact_batch(slab, origin, balls, first).at(0).points.size(), 1U);
+  EXPECT_EQ(contact_batch(slab, origin, balls, first, {.margin = 0.4}).at(0).points.size(), 2U);
+  EXPECT_TRUE(std::isinf(contact_batch(slab, origin, balls, first, {.search = false}).at(0).lower));
+  EXPECT_TRUE(
+      fails_with("margin", [&] { contact_batch(slab, origin, cube, first, {.margin = -1}); }));
+}
+
 TEST(Batch, CastsRaysAndNamesABadRow) {
   const Shape sheet = sheet_soup(4).surface();
   std::vector<Ray> rays{{{0.3, 0.3, 2}, {0, 0, -1}}, {{5, 5, 2}, {0, 0, -1}}};
