@@ -275,7 +275,9 @@ Manifold clip_faces(const Difference& difference, const Separation& separation, 
                  : squareness(reference) < least_squareness)
     return choose_four(found, separation, tolerance);
 
-  Clipper incident(patch[1 - side].corners, spare, tolerance);
+  // The slack is measured across the normal, and is longer on a slanting face and at a corner.
+  const double slack = tolerance / 4 * (is_segment ? 1 : squareness(reference));
+  Clipper incident(patch[1 - side].corners, spare, slack);
   incident.keep_over(reference.corners, n);
   found.reset(incident.corners().size() + 1);
   // A point's foot is the point less its height, by this vector, times n; or else is along it.

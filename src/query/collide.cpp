@@ -43,8 +43,11 @@ bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose
     if (const auto found = detail::RodPair(cores->a, pose_a, cores->b, pose_b).within(margin))
       return *found;
   }
-  return detail::pieces_within({cores->a, cores->b, {pose_a, pose_b}}, margin,
-                               detail::WarmStart::of_convex(options.cache, a, b));
+  // Boxes and spheres have closed forms, and a cache would only take memory.
+  const bool simple = std::max(cores->a.kind, cores->b.kind) <= detail::Core::Kind::box;
+  return detail::pieces_within(
+      {cores->a, cores->b, {pose_a, pose_b}}, margin,
+      detail::WarmStart::of_convex(simple ? nullptr : options.cache, a, b));
 }
 
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,

@@ -93,5 +93,10 @@ TEST(ConvexBounds, HoldAndConvergeOnNearlyDegeneratePairs) {
   EXPECT_LE(unconverged, count / 10'000);
 }
 
+TEST(ConvexBounds, KeepContactPointsOnASlantingSliver) {
+  Random random(1);
+  EXPECT_TRUE(check_pair(hard_convex_encounter(388'800), random));
+}
+
 }  // namespace
 }  // namespace abut::testing
