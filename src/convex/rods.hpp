@@ -54,7 +54,8 @@ class RodPair {
     const double square = dot(step_, step_);
     const double gap = gap_along(step_), bound = limit * limit;
     const bool near = square <= bound, apart = gap * std::abs(gap) > bound * square;
-    return (near != apart) & (square >= least_square) ? std::optional(near) : std::nullopt;
+    const bool sure = (near != apart) & (square >= least_square);
+    return sure ? std::optional(near) : std::nullopt;
   }
 
   /// As `separate` gives it. Null if the cores touch, or the points are not the nearest.

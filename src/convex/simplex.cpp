@@ -1,5 +1,6 @@
 #include "convex/simplex.hpp"
 
+#include "math/dyadic.hpp"
 #include "math/orientation.hpp"
 
 namespace abut::detail {
@@ -87,15 +88,23 @@ Foot in_tetrahedron(const Vertices& p, bool last_is_nearer) {
     keep_better(best, foot);
   }
   if (best.count > 0) return best;
-  Foot inside{{}, {}, 4};
-  double total = 0;
-  for (int corner = 0; corner < 4; ++corner) {
-    const auto [i, j, k] = opposite[corner];
-    const double volume = dot(cross(p[j].at - p[i].at, p[k].at - p[i].at), p[i].at);
-    total += inside.weight[corner] = std::abs(volume) + 1e-300;
-  }
-  for (double& share : inside.weight) share /= total;
-  return inside;
+  const auto weighted = [&](auto volume_of) {
+    Foot inside{{}, {}, 4};
+    double total = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const auto [i, j, k] = opposite[corner];
+      total += inside.weight[corner] = std::abs(volume_of(p[i].at, p[j].at, p[k].at)) + 1e-300;
+    }
+    for (double& share : inside.weight) share /= total;
+    return inside;
+  };
+  const Foot rough = weighted([](Vec3 a, Vec3 b, Vec3 c) { return dot(cross(b - a, c - a), a); });
+  Vec3 residue;
+  for (int corner = 0; corner < 4; ++corner)
+    residue = residue + p[corner].at * rough.weight[corner];
+  if (max_norm(residue) <= most_residue) return rough;
+  return weighted(
+      [](Vec3 a, Vec3 b, Vec3 c) { return dot(cross(exact(a), exact(b)), exact(c)).to_double(); });
 }
 
 // The usual step, in which the last vertex is among those needed and the simplex is well shaped. A
@@ -136,6 +145,8 @@ class QuickStep {
     if (std::min({share.x, share.y, share.z}) <= 0 || rest * rest * volume * volume <= 16 * error ||
         rest <= 0)
       return false;
+    const Vec3 residue = tip_ + edge_[0] * share.x + edge_[1] * share.y + edge_[2] * share.z;
+    if (max_norm(residue) > most_residue) return false;
     s_.weight = {share.x, share.y, share.z, rest};
     s_.nearest = {};
     return true;

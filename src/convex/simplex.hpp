@@ -4,6 +4,10 @@
 
 namespace abut::detail {
 
+/// How far the weighted corners of a tetrahedron around the origin may miss it, in a Difference's
+/// unit. If it is flat, rounded volumes give weights that miss by much more.
+inline constexpr double most_residue = 0x1p-46;
+
 /// Up to four vertices of a Difference, and their hull's nearest point to the origin.
 struct Simplex {
   void add(const Vertex& added) { vertex[count++] = added; }

@@ -106,8 +106,8 @@ class LaneSimplex {
             a.on_a + (b.on_a - a.on_a) * s + (c.on_a - a.on_a) * t, a.pieces};
   }
 
-  /// Whether these three and `tip` surely hold the origin. If so, `common` is where that puts it
-  /// on a.
+  /// Whether these three and `tip` surely hold the origin. With `common`, also whether that could
+  /// be set to the point that the cores then share.
   HWY_INLINE bool holds_origin(const Vertex& tip, Vec3* common = nullptr) const {
     const FourPoints apex = FourPoints::of(tip.at), edge = at_ - apex;
     const FourPoints normal = cross(following(edge), preceding(edge));
@@ -115,12 +115,14 @@ class LaneSimplex {
     const Four share = dot(normal, apex) * -std::copysign(1.0, volume);
     const double rest = size - share[0] - share[1] - share[2];
     if (std::min({share[0], share[1], share[2], rest}) <= volume_error) return false;
-    if (common != nullptr) {
-      *common = tip.on_a;
-      for (int i = 0; i < 3; ++i)
-        *common = *common + (vertices_[i].on_a - tip.on_a) * (share[i] / size);
+    if (common == nullptr) return true;
+    Vec3 residue = tip.at;
+    *common = tip.on_a;
+    for (int i = 0; i < 3; ++i) {
+      residue = residue + edge[i] * (share[i] / size);
+      *common = *common + (vertices_[i].on_a - tip.on_a) * (share[i] / size);
     }
-    return true;
+    return max_norm(residue) <= most_residue;
   }
 
   Vec3 direction;  ///< From the origin to the nearest point, at any length.

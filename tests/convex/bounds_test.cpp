@@ -71,12 +71,11 @@ bool check_pair(const ConvexEncounter& e, Random& random) {
     EXPECT_LE(detail::length(p.point_b - p.point_a - p.normal * p.signed_distance),
               slack + 2e-3 * e.span());
   }
-  if (d.distance > 0) {
-    const double in_world = 1e-13 * (e.span() + detail::length(e.pose_a.xyz()));
-    EXPECT_LE(std::max(outside(e.a, e.pose_a, d.point_a), outside(e.b, e.pose_b, d.point_b)),
-              in_world);
-    EXPECT_NEAR(detail::length(d.point_b - d.point_a), d.distance, in_world);
-  }
+  // Shapes that collide share the point, unless they only come within `upper` of each other.
+  const double in_world = 1e-13 * (e.span() + detail::length(e.pose_a.xyz()));
+  EXPECT_LE(std::max(outside(e.a, e.pose_a, d.point_a), outside(e.b, e.pose_b, d.point_b)),
+            in_world + (d.distance > 0 ? 0 : d.upper));
+  EXPECT_NEAR(detail::length(d.point_b - d.point_a), d.distance, in_world);
   if (!e.a.core.empty() && !e.b.core.empty()) check_against_exact(e, d, colliding);
   return c.converged && d.converged;
 }
