@@ -11,10 +11,12 @@ function(abut_bench_program name)
   add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
   add_dependencies(benchmarks ${name})
   target_compile_features(${name} PRIVATE cxx_std_20)
-  target_include_directories(${name} PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(${name} PRIVATE . ../include ../src ../tests)
 endfunction()
 
 abut_bench_program(abut_bench
+  broad/race.cpp
+  broad/worlds.cpp
   convex/race.cpp
   convex/tracking.cpp
   convex/workloads.cpp
@@ -27,13 +29,13 @@ abut_bench_program(abut_bench
   soup/referee.cpp
   soup/workloads.cpp
   ../tests/support/oracle.cpp)
-target_include_directories(abut_bench PRIVATE ../src ../tests)
 target_link_libraries(abut_bench PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 abut_bench_program(soup_abut peers/soup_abut.cpp)
 abut_bench_program(convex_abut peers/convex_abut.cpp)
+abut_bench_program(broad_abut peers/broad_abut.cpp)
 abut_bench_program(soup_load peers/soup_load.cpp)
-foreach(program abut_bench convex_abut soup_abut soup_load)
+foreach(program abut_bench broad_abut convex_abut soup_abut soup_load)
   abut_configure(${program})
   target_link_libraries(${program} PRIVATE abut::io)
 endforeach()
@@ -53,7 +55,7 @@ if(NOT EXISTS "${fcl_copy}/complete")
   file(TOUCH "${fcl_copy}/complete")
 endif()
 find_library(CCD_LIBRARY ccd REQUIRED)
-foreach(race soup convex)
+foreach(race soup convex broad)
   abut_bench_program(${race}_fcl peers/${race}_fcl.cpp)
   target_include_directories(${race}_fcl SYSTEM PRIVATE "${fcl_copy}")
   target_compile_options(${race}_fcl PRIVATE -O3 -march=native -DNDEBUG)
@@ -61,9 +63,16 @@ foreach(race soup convex)
 endforeach()
 
 find_package(Bullet REQUIRED MODULE)
-abut_bench_program(convex_bullet peers/convex_bullet.cpp)
-target_include_directories(convex_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-target_link_libraries(convex_bullet PRIVATE ${BULLET_LIBRARIES})
+foreach(race convex broad)
+  abut_bench_program(${race}_bullet peers/${race}_bullet.cpp)
+  target_include_directories(${race}_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(${race}_bullet PRIVATE ${BULLET_LIBRARIES})
+endforeach()
+
+find_path(CGAL_HEADERS CGAL/box_intersection_d.h REQUIRED)
+abut_bench_program(broad_cgal peers/broad_cgal.cpp)
+target_include_directories(broad_cgal SYSTEM PRIVATE "${CGAL_HEADERS}")
+target_compile_options(broad_cgal PRIVATE -O3 -march=native -DNDEBUG)
 
 # These need their prefix's C++ runtime, which is newer than Debian's.
 function(abut_conda_peer name library)
@@ -75,6 +84,7 @@ endfunction()
 if(ABUT_PEERS)
   abut_conda_peer(soup_coal coal)
   abut_conda_peer(convex_coal coal)
+  abut_conda_peer(broad_coal coal)
   abut_conda_peer(convex_jolt Jolt)
   # The flags that the library was built with. Those of its CMake target abort at start-up.
   target_compile_options(convex_jolt PRIVATE -DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_OBJECT_STREAM

@@ -10,7 +10,7 @@ namespace {
 
 int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   const bool peers = wanted.erase("--alone") == 0;
-  std::set<std::string> known{"convex", "cost", "features", "large", "tracking"};
+  std::set<std::string> known{"broad", "worlds", "convex", "cost", "features", "large", "tracking"};
   known.insert(family_names.begin(), family_names.end());
   if (wanted.erase("soups") > 0) wanted.insert(family_names.begin(), family_names.end());
   if (!std::ranges::includes(known, wanted)) {
@@ -27,6 +27,8 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   if (!families.empty()) race_on_soups(families, programs, peers, report);
   if (wanted.contains("convex")) race_on_convex_pairs(programs, peers, report);
   if (wanted.contains("tracking")) time_feature_tracking(report);
+  if (wanted.contains("broad")) race_on_broad_phases(programs, peers, report);
+  if (wanted.contains("worlds")) time_worlds(report);
   if (wanted.contains("cost")) fit_cost_equation(report);
   if (wanted.contains("features")) time_features(report);
   if (wanted.contains("large")) time_large_files(programs, report);

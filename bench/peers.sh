@@ -26,7 +26,8 @@ install_conda_peers() {
 configure_benchmarks() {
   local prefix=
   require_packages "${build_packages[@]}" "${test_packages[@]}" libfcl-dev=fcl/fcl.h \
-    libccd-dev=ccd/ccd.h libbullet-dev=bullet/btBulletCollisionCommon.h
+    libccd-dev=ccd/ccd.h libbullet-dev=bullet/btBulletCollisionCommon.h \
+    libcgal-dev=CGAL/box_intersection_d.h
   install_conda_peers
   if has_conda_peers; then prefix=$peers; fi
   configure release ABUT_BENCH=ON "ABUT_PEERS=$prefix" "$@"

@@ -20,6 +20,12 @@ void race_on_convex_pairs(const std::filesystem::path& programs, bool peers, Rep
 /// `closest_features` beside `distance`, both warm, on the coherent hulls of that race.
 void time_feature_tracking(Report& report);
 
+/// abut's broad phase beside those of FCL, Coal, Bullet and CGAL.
+void race_on_broad_phases(const std::filesystem::path& programs, bool peers, Report& report);
+
+/// Long runs, awkward scenes, and whole worlds with their narrow phase.
+void time_worlds(Report& report);
+
 /// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
 void fit_cost_equation(Report& report);
 

@@ -65,12 +65,23 @@ abut_library(abut
   shape/weld.cpp
   tree/box_fit.cpp
   tree/box_tree.cpp
-  tree/cluster.cpp)
+  tree/cluster.cpp
+  tree/lattice.cpp
+  tree/packed_tree.cpp
+  world/bodies.cpp
+  world/box_index.cpp
+  world/box_pairs.cpp
+  world/broad_phase.cpp
+  world/cell_index.cpp
+  world/locator.cpp
+  world/pair_table.cpp
+  world/world.cpp
+  world/world_search.cpp)
 
 # Each of these includes itself once for every instruction set.
 set(kernels
-  simd/box_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp simd/near_walk.cpp
-  simd/overlap_walk.cpp simd/ray_walk.cpp)
+  simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp
+  simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
 target_sources(abut_abut PRIVATE ${kernels})
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

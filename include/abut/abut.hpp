@@ -13,3 +13,4 @@
 #include "abut/query_file.hpp"
 #include "abut/segment.hpp"
 #include "abut/shape.hpp"
+#include "abut/world.hpp"
