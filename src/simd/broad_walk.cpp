@@ -45,8 +45,6 @@ class PairWriter {
   PairWriter& operator=(const PairWriter&) = delete;
   HWY_INLINE ~PairWriter() { found_.resize(size_); }
 
-  HWY_INLINE std::size_t size() const { return size_; }
-
   HWY_INLINE void make_room(std::size_t more) {
     if (size_ + more + EightBoxes::width <= room_) return;
     constexpr std::size_t extra = 256;
@@ -68,73 +66,95 @@ class PairWriter {
   std::size_t size_, room_ = 0;
 };
 
+// Every visit tests its first eight rows, then those with more test their next eight, and so on. A
+// loop for each visit would mispredict its end, and so would a branch on whether it found a pair.
 class RowScan {
  public:
+  static constexpr std::size_t most_visits = 256;
+
   HWY_INLINE explicit RowScan(const BoxRows& rows)
       : lo_{rows.lo[0].data(), rows.lo[1].data(), rows.lo[2].data()},
         hi_{rows.hi[0].data(), rows.hi[1].data(), rows.hi[2].data()},
-        tag_(rows.tag.data()),
-        key_(rows.key.data()) {}
+        tag_(rows.tag.data()) {}
 
-  HWY_INLINE CellVisit after(std::uint32_t i, std::uint32_t end) const {
-    const FlatBox box{{lo_[0][i], lo_[1][i], lo_[2][i]}, {hi_[0][i], hi_[1][i], hi_[2][i]}};
-    return {box, tag_[i], key_[i], i + 1, end};
-  }
-
-  // Tests eight at a time until one starts beyond the box's end. Returns how many times.
-  HWY_INLINE std::int64_t run(const CellVisit& visit, PairWriter& writer) const {
-    const Probe probe(visit.box);
-    const Numbers own = all(visit.tag >> BoxRows::first_bits);
-    const Numbers firsts = all(visit.tag | ~BoxRows::first_everywhere);
-    writer.make_room(visit.end - visit.start);
-    std::size_t at = visit.start;
-    do {
-      ABUT_UNROLL for (int part = 0; part < EightBoxes::width; part += lane_count<float>) {
-        const std::size_t i = at + part;
-        const Numbers tags = load(tag_ + i);
-        const NumberMask hit =
-            probe.overlaps({load(lo_[0] + i), load(lo_[1] + i), load(lo_[2] + i)},
-                           {load(hi_[0] + i), load(hi_[1] + i), load(hi_[2] + i)});
-        writer.add(own, hn::ShiftRight<BoxRows::first_bits>(tags),
-                   hn::And(hit, hn::Eq(hn::Or(tags, firsts), all(~std::uint32_t{0}))));
+  // Returns how many tests it made.
+  HWY_INLINE std::size_t run(std::span<const CellVisit> visits, NumberPairs& found) const {
+    std::array<std::uint32_t, most_visits> waiting;
+    std::array<Hit, most_visits> hits;
+    std::size_t count = 0, tests = 0;
+    for (std::uint32_t i = 0; i < visits.size(); ++i) {
+      waiting[count] = i;
+      count += visits[i].start < visits[i].end ? 1 : 0;
+    }
+    for (std::uint32_t done = 0; count > 0; done += EightBoxes::width) {
+      std::size_t more = 0, hit_count = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        const CellVisit& visit = visits[waiting[i]];
+        const std::uint32_t row = visit.start + done, left = visit.end - row;
+        const unsigned lanes = test(visit, row) & ((1U << std::min(left, 8U)) - 1);
+        hits[hit_count] = {visit.tag >> first_bits, row, lanes};
+        hit_count += lanes != 0 ? 1 : 0;
+        waiting[more] = waiting[i];
+        more += left > EightBoxes::width ? 1 : 0;
       }
-      at += EightBoxes::width;
-    } while ((at < visit.end) & ((key_[at - 1] & 0xffff) <= visit.key >> 16));
-    return static_cast<std::int64_t>((at - visit.start) / EightBoxes::width);
+      write({hits.data(), hit_count}, found);
+      tests += std::exchange(count, more);
+    }
+    return tests;
   }
 
  private:
-  const float *lo_[3], *hi_[3];
-  const std::uint32_t *tag_, *key_;
-};
-
-template <class VisitAt>
-HWY_INLINE bool run_visits(const RowScan& scan, std::size_t count, VisitAt visit_at, double& budget,
-                           NumberPairs& found) {
-  PairWriter writer(found);
-  const auto allowed = static_cast<std::int64_t>(std::min(budget, 1e18));
-  std::int64_t tests = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    tests += scan.run(visit_at(i), writer);
-    if (tests - allowed > static_cast<std::int64_t>(writer.size())) return false;
-  }
-  budget -= static_cast<double>(tests);
-  return true;
-}
-
-HWY_FLATTEN bool sweep_rows(const BoxRows& rows, std::size_t count, double& budget,
-                            NumberPairs& found) {
-  const RowScan scan(rows);
-  const auto visit_at = [&](std::size_t i) HWY_ATTR {
-    return scan.after(static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(count));
+  struct Hit {
+    std::uint32_t number, row, lanes;
   };
-  return run_visits(scan, count - 1, visit_at, budget, found);
-}
+
+  HWY_INLINE unsigned test(const CellVisit& visit, std::size_t row) const {
+    const Probe probe(visit.box);
+    const Numbers missing = hn::AndNot(all(visit.tag), all(first_everywhere));
+    unsigned lanes = 0;
+    ABUT_UNROLL for (int at = 0; at < EightBoxes::width; at += lane_count<float>) {
+      const std::size_t i = row + at;
+      const NumberMask hit = probe.overlaps({load(lo_[0] + i), load(lo_[1] + i), load(lo_[2] + i)},
+                                            {load(hi_[0] + i), load(hi_[1] + i), load(hi_[2] + i)});
+      const NumberMask here = hn::Eq(hn::And(load(tag_ + i), missing), missing);
+      std::uint8_t bits[8];
+      hn::StoreMaskBits(Tag<std::uint32_t>(), hn::And(hit, here), bits);
+      lanes |= unsigned{bits[0]} << at;
+    }
+    return lanes;
+  }
+
+  // A lane from every hit, then another from those with more, and so on.
+  HWY_INLINE void write(std::span<Hit> hits, NumberPairs& found) const {
+    while (!hits.empty()) {
+      const auto [first, second] = found.room_for(hits.size());
+      std::size_t more = 0;
+      for (std::size_t i = 0; i < hits.size(); ++i) {
+        const auto [number, row, lanes] = hits[i];
+        first[i] = number;
+        second[i] = tag_[row + std::countr_zero(lanes)] >> first_bits;
+        hits[more] = {number, row, lanes & (lanes - 1)};
+        more += (lanes & (lanes - 1)) != 0 ? 1 : 0;
+      }
+      found.resize(found.size() + hits.size());
+      hits = hits.first(more);
+    }
+  }
+
+  const float *lo_[3], *hi_[3];
+  const std::uint32_t* tag_;
+};
 
 HWY_FLATTEN bool visit_rows(const BoxRows& rows, std::span<const CellVisit> visits, double& budget,
                             NumberPairs& found) {
-  const auto visit_at = [&](std::size_t i) HWY_ATTR { return visits[i]; };
-  return run_visits(RowScan(rows), visits.size(), visit_at, budget, found);
+  const RowScan scan(rows);
+  while (!visits.empty()) {
+    const std::size_t count = std::min(visits.size(), RowScan::most_visits);
+    budget -= static_cast<double>(scan.run(visits.first(count), found));
+    if (budget < -static_cast<double>(found.size())) return false;
+    visits = visits.subspan(count);
+  }
+  return true;
 }
 
 // Calls at_leaf(index) for each leaf whose bound overlaps the probe.
@@ -200,14 +220,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace abut::detail {
 
-HWY_EXPORT(sweep_rows);
 HWY_EXPORT(visit_rows);
 HWY_EXPORT(pair_leaves);
 HWY_EXPORT(probe_tree);
-
-bool sweep_cell(const BoxRows& rows, std::size_t count, double& budget, NumberPairs& found) {
-  return HWY_DYNAMIC_DISPATCH(sweep_rows)(rows, count, budget, found);
-}
 
 bool visit_cells(const BoxRows& rows, std::span<const CellVisit> visits, double& budget,
                  NumberPairs& found) {

@@ -10,17 +10,8 @@
 
 namespace abut::detail {
 
-/// The pairs within the cell that takes up the first `count` entries of `rows`. Each test of eight
-/// boxes takes 1 from `budget`. It gives up, and returns false, once that is below -found.size().
-bool sweep_cell(const BoxRows& rows, std::size_t count, double& budget, NumberPairs& found);
-
-/// A box to test against one cell, from the entry `start` on. The rest is as in BoxRows.
-struct CellVisit {
-  FlatBox box;
-  std::uint32_t tag, key, start, end;
-};
-
-/// The budget is as for `sweep_cell`.
+/// Each test of eight boxes takes 1 from `budget`. It gives up, and returns false, once that is
+/// below -found.size().
 bool visit_cells(const BoxRows& rows, std::span<const CellVisit> visits, double& budget,
                  NumberPairs& found);
 

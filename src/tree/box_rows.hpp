@@ -4,30 +4,31 @@
 
 namespace abut::detail {
 
-/// The boxes of one or more cells of a Lattice, by coordinate. Each cell ends in a row of spare
-/// entries, whose boxes are NaN and so overlap nothing.
+/// A tag is a body's number, and below it a bit for each way in which this is its first cell. A
+/// pair is reported in the one cell where, in every way, either box is in its first.
+inline constexpr int first_bits = 3;
+inline constexpr std::uint32_t first_everywhere = 7;
+
+/// The boxes in some cells of a Lattice, by coordinate.
 struct BoxRows {
-  static constexpr std::size_t spare = 8;
-
-  /// A tag is a body's number, and below it a bit for each axis on which this is its first cell.
-  /// A pair is reported in the one cell where, on every axis, either is in its first.
-  static constexpr int first_bits = 3;
-  static constexpr std::uint32_t first_everywhere = 7;
-
+  /// Rows are read eight at a time, and so past their end.
   void make_room(std::size_t size) {
-    if (size <= tag.size()) return;
+    if (size + EightBoxes::width <= tag.size()) return;
+    tag.resize(size + EightBoxes::width);
     for (int axis = 0; axis < 3; ++axis) {
-      lo[axis].resize(size);
-      hi[axis].resize(size);
+      lo[axis].resize(tag.size());
+      hi[axis].resize(tag.size());
     }
-    tag.resize(size);
-    key.resize(size);
   }
 
   std::array<std::vector<float>, 3> lo, hi;
   std::vector<std::uint32_t> tag;
-  /// The steps at which a box starts, in the low half, and ends. Starts never fall within a cell.
-  std::vector<std::uint32_t> key;
+};
+
+/// A box to test against the rows from `start` up to `end`, which are in one cell.
+struct CellVisit {
+  FlatBox box;
+  std::uint32_t tag, start, end;
 };
 
 }  // namespace abut::detail

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "math/vector.hpp"
+#include "tree/quad.hpp"
 
 // Aligned boxes in floats, for finding which of many bodies may meet.
 
@@ -12,12 +12,18 @@ namespace abut::detail {
 struct FlatBox {
   /// Holds `box`, as measured from `anchor`. Ends that are very far off become infinite.
   static FlatBox around(const Aabb& box, Vec3 anchor) {
-    const auto below = [](double value) {
-      const double lower = std::min(value - std::abs(value) * 0x1p-23 - 0x1p-100, double{far});
-      return lower < -far ? -endless : static_cast<float>(lower);
+    // Rounding to a float, and the step outward, each err by half the step or less.
+    const auto below = [](Quad<float> value) {
+      const Quad<float> near = lane_min(value, splat(far));
+      const Quad<float> lower = near - (lane_max(near, -near) * 0x1p-22F + 0x1p-100F);
+      return lower < -far ? splat(-endless) : lower;
     };
     const Vec3 lo = box.lo - anchor, hi = anchor - box.hi;
-    return {{below(lo.x), below(lo.y), below(lo.z)}, {-below(hi.x), -below(hi.y), -below(hi.z)}};
+    const auto narrow = [](Vec3 v) {
+      return __builtin_convertvector((Quad<double>{v.x, v.y, v.z, 0}), Quad<float>);
+    };
+    const Quad<float> low = below(narrow(lo)), high = -below(narrow(hi));
+    return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   }
 
   /// These are always finite.

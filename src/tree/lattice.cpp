@@ -1,7 +1,5 @@
 #include "tree/lattice.hpp"
 
-#include <numeric>
-
 namespace abut::detail {
 namespace {
 
@@ -44,21 +42,28 @@ struct BoxCensus {
   std::array<double, 3> start{}, size{1e-25, 1e-25, 1e-25}, width{1e-25, 1e-25, 1e-25};
 };
 
-// Cuts the axes into about `wanted` cells in all, each at least `narrowest` boxes wide.
-Lattice cut_lattice(const BoxCensus& census, int along, double wanted, double narrowest) {
+// Cuts the axes into about `wanted` cells in all, each at least `narrowest` boxes wide, and columns
+// into about `buckets` steps in all.
+Lattice cut_lattice(const BoxCensus& census, int along, double wanted, double narrowest,
+                    double buckets) {
   std::array order{0, 1, 2};
-  std::ranges::sort(order, {}, [&](int axis) { return axis == along ? 0 : census.room(axis); });
+  std::ranges::sort(order, {},
+                    [&](int axis) { return axis == along ? infinity : census.room(axis); });
+  const int cut = along < 0 ? 3 : 2;
   Lattice lattice{.along = along};
   for (int i = 0; i < 3; ++i) {
     const int axis = order[i];
-    double steps = Lattice::key_count;
-    if (axis != along) {
+    double steps = buckets;
+    if (i < cut) {
       double volume = 1;
-      for (int later = i; later < 3; ++later) volume *= census.room(order[later]);
-      const double side = std::max(std::pow(volume / wanted, 1.0 / (3 - i)), narrowest);
-      steps = std::clamp(std::round(census.room(axis) / side), 1.0, double{Lattice::most_cells});
-      wanted /= steps;
+      for (int later = i; later < cut; ++later) volume *= census.room(order[later]);
+      const double side = std::max(std::pow(volume / wanted, 1.0 / (cut - i)), narrowest);
+      steps = census.room(axis) / side;
     }
+    constexpr double most_steps = 1 << 22;  // Floats count them exactly.
+    steps = std::clamp(std::round(steps), 1.0, most_steps);
+    wanted /= steps;
+    buckets /= steps;
     lattice.origin[axis] = static_cast<float>(census.start[axis]);
     lattice.scale[axis] = static_cast<float>(steps / census.size[axis]);
     lattice.wide[axis] = static_cast<float>(12 * census.width[axis]);
@@ -69,24 +74,26 @@ Lattice cut_lattice(const BoxCensus& census, int along, double wanted, double na
 
 }  // namespace
 
-// A sweep tests eight boxes at once, so a column should hold about so many in a box's length.
+// A sweep tests eight boxes at once, so a column should hold nearly so many in a box's length.
 Lattice Lattice::of_columns(std::span<const NumberedBox> boxes) {
   const BoxCensus census(boxes);
   const int along = longest_axis({census.room(0), census.room(1), census.room(2)});
-  const double wanted = static_cast<double>(boxes.size()) / std::max(7 * census.room(along), 32.0);
-  return cut_lattice(census, along, std::max(wanted, 1e-3), 3);
+  const auto count = static_cast<double>(boxes.size() + 1);
+  return cut_lattice(census, along, count / std::max(5 * census.room(along), 32.0), 3, count / 2);
 }
 
 Lattice Lattice::of_cubes(std::span<const NumberedBox> boxes) {
-  return cut_lattice(BoxCensus(boxes), -1, static_cast<double>(boxes.size() + 1) / 8, 2);
+  return cut_lattice(BoxCensus(boxes), -1, static_cast<double>(boxes.size() + 1) / 8, 2, 1);
 }
 
-void Lattice::coarsen() {
+Lattice Lattice::coarser() const {
+  Lattice coarse = *this;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis == along) continue;
-    last[axis] = std::floor(last[axis] / 2);
-    scale[axis] /= 2;
+    coarse.last[axis] = std::floor(last[axis] / 2);
+    coarse.scale[axis] /= 2;
   }
+  return coarse;
 }
 
 }  // namespace abut::detail

@@ -3,38 +3,50 @@
 #include <span>
 
 #include "tree/flat_box.hpp"
+#include "tree/quad.hpp"
 
 namespace abut::detail {
 
 /// Equal cells over most of a set of boxes. The outermost cells reach on for ever, so a box that is
-/// far from the rest costs only time.
+/// far from the rest costs only time. The default is one cell.
 struct Lattice {
   /// Columns along the axis on which the boxes are most spread out.
   static Lattice of_columns(std::span<const NumberedBox> boxes);
   static Lattice of_cubes(std::span<const NumberedBox> boxes);
 
-  /// Halves the number of cells along each axis that is cut.
-  void coarsen();
+  /// With half as many cells along each axis that is cut.
+  Lattice coarser() const;
 
-  /// Steps along an axis never fall as the coordinate rises, which is all that correctness needs.
-  int step(int axis, float at) const {
-    return static_cast<int>(
-        std::min(std::max((at - origin[axis]) * scale[axis], 0.0F), last[axis]));
+  struct Steps {
+    std::array<std::uint32_t, 4> first, more;
+  };
+
+  /// On each axis, the step in which a box starts and how many more it reaches. Steps never fall as
+  /// a coordinate rises, which is all that correctness needs.
+  Steps steps_of(const FlatBox& box) const {
+    const auto step = [this](Quad<float> at) {
+      const Quad<float> place = lane_max((at - origin) * scale, Quad<float>{});
+      return __builtin_convertvector(lane_min(place, last), IntQuad);
+    };
+    // These two loads cover the box's six floats, and overlap.
+    Quad<float> lo, hi;
+    std::memcpy(&lo, &box, sizeof lo);
+    std::memcpy(&hi, reinterpret_cast<const char*>(&box) + sizeof box - sizeof hi, sizeof hi);
+    const IntQuad first = step(lo);
+    const IntQuad more = step(__builtin_shufflevector(hi, hi, 1, 2, 3, 3)) - first;
+    return std::bit_cast<Steps>(std::array{first, more});
   }
-  int steps(int axis) const { return static_cast<int>(last[axis]) + 1; }
 
-  /// The number of cells along an axis. Along columns there is one, and the steps are sort keys.
-  int cells(int axis) const { return axis == along ? 1 : steps(axis); }
-  std::size_t cell_count() const { return std::size_t{1} * cells(0) * cells(1) * cells(2); }
+  /// A step is a cell, but along columns it is a place in the order of one.
+  std::uint32_t steps(int axis) const { return static_cast<std::uint32_t>(last[axis]) + 1; }
+  std::size_t step_count() const { return std::size_t{steps(0)} * steps(1) * steps(2); }
 
   /// Whether a box is many times as wide as is usual, on some axis.
   bool is_large(const FlatBox& box) const {
     return box.width(0) > wide[0] || box.width(1) > wide[1] || box.width(2) > wide[2];
   }
 
-  static constexpr int key_count = 1 << 16, most_cells = 1 << 10;
-
-  std::array<float, 3> origin{}, scale{1, 1, 1}, last{}, wide{};
+  Quad<float> origin{}, scale{1, 1, 1, 1}, last{}, wide = splat(FlatBox::endless);
   int along = -1;  ///< The axis of the columns, if it has columns.
 };
 

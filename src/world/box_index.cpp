@@ -3,8 +3,8 @@
 namespace abut::detail {
 namespace {
 
-// Up to this many boxes, a tree takes less time than choosing a lattice does.
-constexpr std::size_t few_boxes = 32;
+// Up to this many boxes, testing every pair takes less time than choosing a lattice does.
+constexpr std::size_t few_boxes = 96;
 
 // A tree takes about as long for one box as this many tests of eight.
 constexpr double tests_a_box = 24;
@@ -16,8 +16,9 @@ constexpr int turns_after_failure = 16;
 std::optional<Lattice> BoxIndex::lattice_for(std::span<const NumberedBox> boxes) {
   if (method_ == Broadphase::grid) return Lattice::of_cubes(boxes);
   if (method_ == Broadphase::tree) return std::nullopt;
-  if (method_ == Broadphase::automatic && (boxes.size() <= few_boxes || turns_for_tree_ > 0)) {
-    turns_for_tree_ = std::max(turns_for_tree_ - 1, 0);
+  if (method_ == Broadphase::automatic && boxes.size() <= few_boxes) return Lattice();
+  if (turns_for_tree_ > 0) {
+    --turns_for_tree_;
     return std::nullopt;
   }
   return Lattice::of_columns(boxes);

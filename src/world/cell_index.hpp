@@ -24,29 +24,26 @@ class CellIndex {
   bool find_against(std::span<const NumberedBox> boxes, double budget, NumberPairs& found);
 
  private:
-  // The steps at which a box starts and ends on each axis. Those along columns are its key.
-  struct Reach {
-    std::array<std::uint16_t, 3> first, last;
-    std::uint32_t key;
+  // A box in one cell. A bucket is a cell, or in columns one step along a cell.
+  struct Entry {
+    std::uint32_t tag;  // With an index into the boxes for its number.
+    std::uint32_t first_bucket, last_bucket;
   };
 
-  Reach reach_of(const FlatBox& box) const;
-  template <class Visit>
-  void for_cells(const Reach& reach, Visit visit) const;
-  void sort_into_cells(std::span<const NumberedBox> boxes, const Lattice& lattice);
-  void order_by_key();
-  void gather(std::span<const NumberedBox> boxes, std::size_t cell, std::size_t at);
+  void set_lattice(const Lattice& lattice);
+  std::size_t list_entries(std::span<const NumberedBox> boxes, std::size_t& next_box,
+                           std::size_t most);
+  void sort_into_buckets(std::span<const NumberedBox> boxes, const Lattice& lattice);
+  template <bool visiting>
+  void gather(std::span<const NumberedBox> boxes, std::uint32_t begin, std::uint32_t end);
 
   Lattice lattice_;
-  std::array<std::uint32_t, 3> stride_{};
-  std::vector<Reach> reaches_;
-  std::vector<std::uint32_t> order_, spare_order_;
-  std::vector<std::uint32_t> starts_;   // Of each cell's entries.
-  std::vector<std::uint32_t> entries_;  // Tags, but with an index into the boxes for the number.
+  std::array<std::uint32_t, 3> stride_{};  // From bucket to bucket along each axis.
+  std::uint32_t cell_buckets_ = 1;
+  std::vector<Entry> listed_, sorted_;
+  std::vector<std::uint32_t> starts_;  // Of each bucket's entries.
+  std::vector<std::uint32_t> doors_;   // By frozen bucket: the first entry that reaches it.
   BoxRows rows_;
-  std::vector<std::uint32_t>
-      doors_;  // By frozen cell and band of keys: the first row that reaches it.
-  int band_shift_ = 0;
   std::vector<CellVisit> visits_;
 };
 
