@@ -14,6 +14,7 @@ abut_library(abut
   convex/hull.cpp
   convex/lens.cpp
   convex/manifold.cpp
+  convex/patch.cpp
   convex/polish.cpp
   convex/polygons.cpp
   convex/quickhull.cpp

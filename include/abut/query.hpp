@@ -104,7 +104,7 @@ struct ContactPoint {
   double signed_distance = 0;
   Feature feature_a{}, feature_b{};
   /// With the features, names the point. It stays the same from frame to frame for as long as the
-  /// same corners and edges make it.
+  /// same corners and edges make it. 0 is a deepest point that no corner makes, as on a sphere.
   std::uint64_t id = 0;
 };
 

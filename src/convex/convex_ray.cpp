@@ -134,6 +134,13 @@ std::optional<Entry> cast_at_core(const Core& core, Vec3 origin, Vec3 direction)
     std::optional<Entry> first = cast_at_ball(origin - half, direction, core.radius);
     keep_first(first, cast_at_ball(origin + half, direction, core.radius));
     keep_first(first, cast_at_cylinder(origin, direction, core.radius, half.z));
+    if (!first || first->distance == 0) return first;
+    // At a seam the cylinder's flat end, which is no part of the surface, may have won the tie.
+    if (first->normal.x == 0 && first->normal.y == 0) {
+      const Vec3 point = origin + direction * first->distance;
+      first->normal =
+          unit_or(point - Vec3{0, 0, std::clamp(point.z, -half.z, half.z)}, first->normal);
+    }
     return first;
   }
   RayClip clip(origin, direction);

@@ -6,7 +6,8 @@ namespace abut::detail {
 
 /// Newton's method on the direction, for cores that are curved. GJK's own points and normal are
 /// only as good as the square root of its precision. `simplex` gives the pieces in contact, and is
-/// replaced, along with `plane`, if they lead to a point where the normal is settled.
+/// replaced, along with `plane`, if they lead to a point where the normal is settled. Even if not,
+/// `plane` may be bettered.
 bool polish(const Difference& difference, Simplex& simplex, Plane& plane);
 
 /// Polishes from the pieces and the normal in `memory`, and leaves the new ones there. Returns

@@ -21,14 +21,15 @@ struct Gathered {
 
 void add_pair(const PiecePair& pair, const Separation& gap, double limit, double tolerance,
               std::array<std::uint32_t, 2> parts, bool swapped, Gathered& all) {
-  const Vec3 normal = rotation_of(pair.frame()) * gap.normal + Vec3{};
+  const Mat3 turn = rotation_of(pair.frame());
+  const Vec3 shift = pair.frame().xyz();
   const Manifold manifold = pair.manifold(gap, limit + tolerance, tolerance);
   Contact& contact = all.contact;
   if (contact.points.empty()) contact.points.reserve(manifold.count);
   for (const ManifoldPoint& point : std::span(manifold.points).first(manifold.count)) {
-    contact.points.push_back({pair.frame().apply(point.point_a),
-                              pair.frame().apply(point.point_b),
-                              normal,
+    contact.points.push_back({turn * point.point_a + shift,
+                              turn * point.point_b + shift,
+                              turn * point.normal + Vec3{},
                               point.separation,
                               {parts[0], pair.elements[0]},
                               {parts[1], pair.elements[1]},
@@ -40,7 +41,7 @@ void add_pair(const PiecePair& pair, const Separation& gap, double limit, double
   if (gap.distance >= contact.signed_distance) return;
   contact.signed_distance = gap.distance;
   contact.upper = gap.upper;
-  contact.normal = contact.points.back().normal;
+  contact.normal = turn * (swapped ? -gap.normal : gap.normal) + Vec3{};
 }
 
 // Takes the pairs of pieces that are within `reach`.

@@ -44,6 +44,20 @@ class Parting {
     return clear;
   }
 
+  // Leaves all the present contacts at once, and then those that this runs into. So it finds a
+  // pocket, such as a peg's own hole, that is too small for any search along a line to meet.
+  std::optional<Move> out_of_contacts() const {
+    constexpr int most_rounds = 8;
+    std::optional<Move> move = Move{{0, 0, 1}, 0};
+    for (int round = 0; round < most_rounds && (move = between_planes(*move)); ++round) {
+      for (const double extra : {tolerance_, back_off * move->length}) {
+        if (clears(move->direction, move->length + extra))
+          return Move{move->direction, move->length + extra};
+      }
+    }
+    return std::nullopt;
+  }
+
   // Slides along the boundary of the colliding moves: to where the planes of the contacts come
   // nearest, or where that fails, to one of a ring of ever nearer directions.
   Move refined(Move best) const {
@@ -76,12 +90,19 @@ class Parting {
   Pose moved(Vec3 xyz) const { return Pose::from_matrix(xyz, shapes_.pose_b.matrix()); }
 
   // The direction of the shortest move that keeps to the clear side of each contact near `move`.
-  // Hildreth's method finds it, by relaxing one plane's multiplier at a time.
   std::optional<Vec3> best_between_planes(const Move& move) const {
-    constexpr double back_off = 1e-4, nearby = 0.02;
-    constexpr int sweeps = 64;
-    const Vec3 start = move.direction * (move.length * (1 + back_off));
     if (!clears(move.direction, move.length * (1 + back_off))) return std::nullopt;
+    const std::optional<Move> best = between_planes({move.direction, move.length * (1 + back_off)});
+    return best ? std::optional(best->direction) : std::nullopt;
+  }
+
+  // The shortest move that keeps to the clear side of each contact at or near the end of `move`.
+  // Hildreth's method finds it, by relaxing one plane's multiplier at a time.
+  std::optional<Move> between_planes(const Move& move) const {
+    constexpr double nearby = 0.02;
+    constexpr int sweeps = 64;
+    const Vec3 start = move.direction * move.length;
+    if (!in_range(shapes_.pose_b.xyz() + start)) return std::nullopt;
     const Contact near =
         contact(shapes_.a, shapes_.pose_a, shapes_.b, moved(shapes_.pose_b.xyz() + start),
                 {.margin = nearby * move.length, .counters = shapes_.counters, .search = false});
@@ -96,8 +117,11 @@ class Parting {
         shortest = shortest + point.normal * step;
       }
     }
-    return shortest == Vec3{} || !in_range(shortest) ? std::nullopt : std::optional(unit(shortest));
+    if (shortest == Vec3{} || !in_range(shortest)) return std::nullopt;
+    return Move{unit(shortest), length(shortest)};
   }
+
+  static constexpr double back_off = 1e-4;
 
   const PartingSearch& shapes_;
   double least_, tolerance_;
@@ -142,8 +166,11 @@ Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, doub
   constexpr double nearly = 1.15, rough = 0.01;
   constexpr std::size_t most_dips = 6;
   std::vector<Move> found;
+  // A shape that is buried in a solid has no contacts to leave.
+  const std::optional<Move> pocket = hints.empty() ? std::nullopt : parting.out_of_contacts();
+  if (pocket) found.push_back(*pocket);
   for (const double stretch : {1.01, 1e3, 1e6}) {
-    double limit = range * stretch;
+    double limit = pocket ? std::min(range * stretch, pocket->length * nearly) : range * stretch;
     for (const Vec3 direction : directions) {
       const std::optional<Move> move = parting.along(direction, limit, rough);
       if (move) found.push_back(*move);

@@ -139,7 +139,9 @@ double PiecePair::tolerance(Tolerance asked) const {
 Manifold PiecePair::manifold(const Separation& separation, double limit, double tolerance) const {
   if (known_ == nullptr) return clip_faces(*difference_, separation, limit, tolerance);
   if (core_ != nullptr) return clip_to_plane(*core_, separation, limit, tolerance);
-  return {{ManifoldPoint{separation.point_a, separation.point_b, separation.distance, 0}}, 1};
+  return {{ManifoldPoint{separation.point_a, separation.point_b, separation.normal,
+                         separation.distance, 0}},
+          1};
 }
 
 void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,

@@ -69,7 +69,7 @@ bool check_pair(const ConvexEncounter& e, Random& random) {
     EXPECT_LE(outside(e.a, e.pose_a, p.point_a), slack + 1e-6 * e.a.reach);
     EXPECT_LE(outside(e.b, e.pose_b, p.point_b), slack + 1e-6 * e.b.reach);
     EXPECT_LE(detail::length(p.point_b - p.point_a - p.normal * p.signed_distance),
-              slack + 2e-3 * e.span());
+              slack + 1e-6 * e.span());
   }
   // Shapes that collide share the point, unless they only come within `upper` of each other.
   const double in_world = 1e-13 * (e.span() + detail::length(e.pose_a.xyz()));

@@ -60,6 +60,101 @@ TEST(Manifold, OfALyingRodIsItsTwoEnds) {
   }
 }
 
+TEST(Manifold, OfABoxWithNoAreaStaysOnIt) {
+  const Shape slab = box({10, 10, 1});
+  const Contact speck = contact(box({0, 0, 0}), {}, slab, Vec3{0, 0, 0.4});
+  ASSERT_EQ(speck.points.size(), 1U);
+  EXPECT_TRUE(is_near(speck.points[0].point_a, {}));
+  const Contact needle = contact(box({1, 0, 0}), {}, slab, Vec3{0, 0, 0.4});
+  ASSERT_EQ(needle.points.size(), 2U);
+  for (const ContactPoint& p : needle.points)
+    EXPECT_TRUE(is_near(detail::absolute(p.point_a), {0.5, 0, 0}));
+}
+
+TEST(Manifold, OfADieNearTheRimOfADiscIsItsFourCorners) {
+  const Part disc{cylinder(10, 1)},
+      die{box({0.1, 0.1, 0.1}), Vec3{9.9 * std::cos(0.2), 9.9 * std::sin(0.2), 0.549}};
+  for (const auto& [a, b] : {std::pair(disc, die), {die, disc}}) {
+    const Contact found = contact(a.shape, a.pose, b.shape, b.pose);
+    ASSERT_EQ(found.points.size(), 4U);
+    for (const ContactPoint& p : found.points) {
+      const Vec3 middle = (p.point_a + p.point_b) / 2 - die.pose.xyz();
+      EXPECT_TRUE(is_near(detail::absolute(middle), {0.05, 0.05, 0.0495}, 1e-9));
+    }
+  }
+}
+
+// Both axes turn from y by half the yaw, so the ends are sin(yaw / 2) out of line.
+TEST(Manifold, OfCapsulesThatNearlyLineUpHasTheTrueDepthAtEachEnd) {
+  const auto lying = [](double z, double yaw) {
+    return Pose::from_rpy({0, 0, z}, {std::numbers::pi / 2, 0, yaw});
+  };
+  const Shape rod = capsule(0.01, 1);
+  const Contact found = contact(rod, lying(0, -0.002), rod, lying(0.019, 0.002), {.margin = 0.01});
+  ASSERT_EQ(found.points.size(), 3U);
+  EXPECT_NEAR(found.points[0].signed_distance, -0.001, 1e-12);
+  for (const ContactPoint& p : {found.points[1], found.points[2]}) {
+    EXPECT_NEAR(p.signed_distance, std::hypot(0.019, std::sin(0.002)) - 0.02, 1e-8);
+    EXPECT_TRUE(is_near(p.point_b - p.point_a, p.normal * p.signed_distance));
+  }
+}
+
+TEST(Manifold, KeepsItsIdsAndItsNormalWhileAStackTrembles) {
+  const Pose lying = Pose::from_rpy({}, {std::numbers::pi / 2, 0, 0});
+  const Shape cube = box({1, 1, 1}), drum = cylinder(0.5, 1);
+  const std::vector<std::array<Part, 2>> stacks{
+      {{{cube}, {cube}}},
+      {{{cube}, {cube, Pose::from_rpy({}, {0, 0, std::numbers::pi / 4})}}},
+      {{{halfspace({0, 0, 1}, 0.5)}, {drum}}},
+      {{{drum}, {drum}}},
+      {{{drum, lying}, {drum, lying}}}};
+  Random random(1);
+  for (const auto& [under, over] : stacks) {
+    Cache cache;
+    std::set<std::set<std::uint64_t>> seen;
+    for (int frame = 0; frame < 50; ++frame) {
+      const Pose shake = Pose::from_rpy(Vec3{0, 0, 0.999} + random.point(1e-9), random.point(1e-9));
+      const Contact found =
+          contact(under.shape, under.pose, over.shape, shake * over.pose, {.cache = &cache});
+      EXPECT_TRUE(is_near(found.normal, {0, 0, 1}, 1e-7));
+      EXPECT_GE(found.points.size(), 2U);
+      seen.insert(ids_of(found));
+    }
+    EXPECT_EQ(seen.size(), 1U);
+  }
+}
+
+// The hull's top is flat to single precision, but is 0.002 lower under the cube.
+TEST(Manifold, OnAMergedFaceIsNoDeeperThanTheShapesAre) {
+  const Shape field =
+      convex({{-3e4, -3e4, 0}, {3e4, -3e4, 0}, {3e4, 3e4, 0}, {-3e4, 3e4, -0.004}, {0, 0, -1e4}});
+  const Contact found = contact(field, {}, box({1, 1, 1}), Vec3{-1.5e4, 1.5e4, 0.499});
+  EXPECT_NEAR(found.signed_distance, 0.001, 1e-6);
+  EXPECT_NEAR(found.points.at(0).signed_distance, 0.001, 1e-6);
+}
+
+TEST(Manifold, OfFinePrismsSpansTheirEnds) {
+  std::vector<Vec3> points;
+  for (int i = 0; i < 1000; ++i) {
+    const Vec3 rim = Pose::from_rpy({}, {0, 0, std::numbers::pi * i / 500}).apply({1, 0, 0.5});
+    points.insert(points.end(), {rim, rim - Vec3{0, 0, 1}});
+  }
+  const Shape prism = convex(points);
+  const Contact found = contact(prism, {}, prism, Pose::from_rpy({0, 0, 0.99}, {0, 0, 0.3}));
+  ASSERT_EQ(found.points.size(), 4U);
+  EXPECT_NEAR(detail::length(found.points[0].point_a - found.points[1].point_a), 2, 2e-3);
+}
+
+TEST(Rays, MeetACapsulesSeamWithItsSidewaysNormal) {
+  Random random(1);
+  for (int round = 0; round < 100; ++round) {
+    const Pose pose = random.pose(1);
+    const Vec3 from = pose.apply({-0.5, 0, -1}), seam = pose.apply({-0.25, 0, -0.75});
+    EXPECT_TRUE(is_near(ray_cast(capsule(0.25, 1.5), pose, {from, seam - from}).value().normal,
+                        pose.apply({-1, 0, 0}) - pose.xyz(), 1e-9));
+  }
+}
+
 // Two ellipsoids' supports along n and -n are their nearest points, once they are set that way
 // apart.
 TEST(Polish, MakesPointsAndNormalsAsGoodAsTheDistance) {
@@ -119,6 +214,16 @@ TEST(Concave, LeavesACornerByBothWallsAtOnce) {
   EXPECT_TRUE(is_near(found.points[1].normal, {1, 0, 0}));
   EXPECT_NEAR(contact(corner, {}, sphere(1), Vec3{0.7, 0.6, 0}, {.search = false}).signed_distance,
               -0.4, 1e-12);
+}
+
+TEST(Concave, PutsAPegBackInItsHole) {
+  constexpr double play = 0.002, wall = 3 + play;
+  const Shape plate = compound({{box({5, 12, 4}), Vec3{wall, 0, 0}},
+                                {box({5, 12, 4}), Vec3{-wall, 0, 0}},
+                                {box({12, 5, 4}), Vec3{0, wall, 0}},
+                                {box({12, 5, 4}), Vec3{0, -wall, 0}}});
+  EXPECT_NEAR(contact(plate, {}, box({1, 1, 6}), Vec3{0.173, 0.138, 0}).signed_distance,
+              -std::hypot(0.173 - play, 0.138 - play), 1e-4);
 }
 
 TEST(Concave, FreesWhatIsBuriedInASolidMesh) {
