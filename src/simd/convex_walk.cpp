@@ -194,10 +194,50 @@ HWY_NOINLINE HWY_FLATTEN bool depth_from(const Difference& difference, double pr
   return found;
 }
 
+// Two hulls that have moved little. The vertices that were nearest are proved to be so still, or
+// else the proof shows a vertex that leads nearer.
+HWY_INLINE bool follow_hulls(const Difference& difference, SimplexMemory& memory, CoreGap& gap) {
+  const Hull &a = *difference.a().hull, &b = *difference.b().hull;
+  const auto vertex = [&](Pieces pieces) {
+    const Vec3 on_a = a.vertices()[pieces.a];
+    return Vertex{(difference.b_in_a().apply(b.vertices()[pieces.b]) - on_a) * difference.scale(),
+                  on_a, pieces};
+  };
+  LaneSimplex simplex;
+  simplex.start(vertex(memory.pieces[0]), vertex(memory.pieces[1]), vertex(memory.pieces[2]));
+  simplex.weigh();
+  constexpr int most_steps = 8;
+  for (int steps = 0; steps < most_steps; ++steps) {
+    const Vec3 d = simplex.direction, back = difference.toward_a(d);
+    const Slopes up_a(a, d), up_b(b, back);
+    const auto [p, q, r] = simplex.needed();
+    if (up_a.is_summit({p.a, q.a, r.a}) && up_b.is_summit({p.b, q.b, r.b})) {
+      if (detail::sum_norm(d) < least_direction) return false;
+      const double inverse = 1 / std::sqrt(dot(d, d));
+      const double height = dot(d, difference.b_in_a().offset) - up_to(a, d, {p.a, q.a, r.a}) -
+                            up_to(b, back, {p.b, q.b, r.b});
+      gap.plane = {d * inverse, height * difference.scale() * inverse};
+      gap.nearest = simplex.nearest();
+      gap.distance = gap.upper = length(gap.nearest.at);
+      for (int i = 0; i < 3; ++i) memory.pieces[i] = simplex[i].pieces;
+      memory.normal = gap.plane.normal;
+      gap.top = memory.top = p;
+      return gap.upper - gap.plane.gap <= difference.error() && gap.plane.gap > difference.error();
+    }
+    const Pieces higher{up_a.climb(p.a), up_b.climb(p.b)};
+    if (higher == p || !simplex.step(vertex(higher))) return false;
+    simplex.weigh();
+  }
+  return false;
+}
+
 HWY_FLATTEN bool gap_on_lanes(const Difference& difference, const QuickGoal& goal,
                               SimplexMemory& memory, SurfaceMemory* surface, CoreGap& gap) {
   if (goal.depth && surface != nullptr && surface->facet_count > 0 &&
       depth_from(difference, goal.precision, nullptr, memory, surface, gap))
+    return true;
+  if (memory.count == 3 && difference.a().hull != nullptr && difference.b().hull != nullptr &&
+      follow_hulls(difference, memory, gap))
     return true;
   Descent descent(difference, memory);
   LaneSimplex& simplex = descent.simplex;

@@ -105,14 +105,19 @@ HWY_INLINE Vertex low_point(const Difference& difference, Vec3 d, Pieces from, E
           {a.piece, b.piece}};
 }
 
+/// The greatest height of three vertices along `d`.
+HWY_INLINE double up_to(const Hull& hull, Vec3 d, const std::array<std::uint32_t, 3>& top) {
+  const std::span<const Vec3> at = hull.vertices();
+  return std::max({dot(d, at[top[0]]), dot(d, at[top[1]]), dot(d, at[top[2]])});
+}
+
 /// How far a core reaches along the unit vector `d`. It is quick if the given vertices hold the
 /// top.
 HWY_INLINE double reach_along(const Core& core, Vec3 d, const std::array<std::uint32_t, 3>& top) {
   if (core.kind != Core::Kind::hull)
     return dot(d, core.support(core.furthest_piece(d, no_hint), d));
-  const auto height = [&](std::uint32_t v) { return dot(d, core.hull->vertices()[v]); };
-  if (!Slopes(*core.hull, d).is_summit(top)) return height(core.hull->furthest(d, top[0]));
-  return std::max({height(top[0]), height(top[1]), height(top[2])});
+  if (Slopes(*core.hull, d).is_summit(top)) return up_to(*core.hull, d, top);
+  return dot(d, core.hull->vertices()[core.hull->furthest(d, top[0])]);
 }
 
 /// The height of the Difference's lowest point along the unit vector `n`, as Difference::lowest
