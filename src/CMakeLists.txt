@@ -1,5 +1,6 @@
 abut_library(abut
   clash/clash.cpp
+  clash/classify.cpp
   clash/cut.cpp
   clash/depth.cpp
   convex/box_pair.cpp
