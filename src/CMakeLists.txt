@@ -3,6 +3,9 @@ abut_library(abut
   clash/classify.cpp
   clash/cut.cpp
   clash/depth.cpp
+  clash/facets.cpp
+  clash/pair_check.cpp
+  clash/repeats.cpp
   convex/box_pair.cpp
   convex/convex_ray.cpp
   convex/ellipsoid_pair.cpp

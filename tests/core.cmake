@@ -4,6 +4,7 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 abut_test(core_tests
   SOURCES
     clash/clash_test.cpp
+    clash/shapes_clash_test.cpp
     convex/bounds_test.cpp
     convex/contact_test.cpp
     convex/ellipsoids_test.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -33,9 +34,16 @@ struct Clash {
 struct ClashOptions {
   double clearance = 0;
   /// Gaps and overlaps up to this size are mates. None means a millionth of the assembly's
-  /// diagonal, or a thousandth of the smallest part's if that is less.
+  /// diagonal, or a thousandth of the smallest part's if that is less, but at least twice `sag`.
   std::optional<double> tolerance{};
   int threads = 0;  ///< The most threads to use; 0 means all cores. The report is the same.
+  /// How far the meshes may be from the curved surfaces that they stand for.
+  double sag = 0;
+  /// Whether to check parts a < b. It is asked only about pairs that are near, one at a time.
+  std::function<bool(std::size_t a, std::size_t b)> filter{};
+  /// Told how many of the near pairs are done, from any thread but one call at a time. If it
+  /// throws, the search ends with that exception.
+  std::function<void(std::size_t done, std::size_t total)> on_progress{};
 };
 
 struct ClashReport {
@@ -44,8 +52,9 @@ struct ClashReport {
 };
 
 /// Checks every pair of parts. Only meshes made with `solid` have an inside, and so a depth.
-/// Other shapes are checked as `tessellate` gives them by default.
-/// Throws Error unless the clearance and the tolerance are finite and not negative.
+/// Curved primitives are measured as they are. Only a deep overlap is searched on facets, and its
+/// depth may then fall short by 0.06% of each radius.
+/// Throws Error unless the clearance, tolerance and sag are finite and not negative.
 ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options = {});
 
 }  // namespace abut

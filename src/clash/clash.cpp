@@ -1,68 +1,90 @@
 #include "abut/clash.hpp"
 
-#include <numeric>
+#include <mutex>
 #include <tuple>
 
-#include "clash/classify.hpp"
+#include "clash/pair_check.hpp"
+#include "clash/repeats.hpp"
 #include "math/parallel.hpp"
 #include "math/require.hpp"
+#include "world/box_pairs.hpp"
 
 namespace abut {
 namespace {
 
-using detail::PosedMesh;
-
-double default_tolerance(std::span<const Aabb> boxes) {
+Aabb around_bounded(std::span<const Aabb> boxes) {
   Aabb all = detail::empty_box;
+  for (const Aabb& box : boxes) {
+    if (detail::is_bounded(box)) all = detail::joined(all, box);
+  }
+  return all;
+}
+
+double default_tolerance(std::span<const Aabb> boxes, const Aabb& all) {
   double smallest = detail::infinity;
   for (const Aabb& box : boxes) {
-    if (box.lo.x > box.hi.x || box.lo == box.hi) continue;
-    all = detail::including(detail::including(all, box.lo), box.hi);
-    smallest = std::min(smallest, detail::length(box.hi - box.lo));
+    if (detail::is_bounded(box) && box.lo != box.hi)
+      smallest = std::min(smallest, detail::length(box.hi - box.lo));
   }
   // Single-precision files place a point to about 1e-7 of the assembly's size.
   return std::isinf(smallest) ? 0
                               : std::min(1e-6 * detail::length(all.hi - all.lo), 1e-3 * smallest);
 }
 
-// Depths are searched on triangles, so other shapes are tessellated.
-std::vector<Part> as_meshes(std::span<const Part> parts, const ClashOptions& options) {
-  Aabb region = detail::empty_box;
-  for (const Part& part : parts) {
-    const Aabb box = part.shape.bounds(part.pose);
-    if (detail::is_bounded(box)) region = detail::joined(region, box);
+// An assembly repeats its joints as it does its parts, so each kind of joint is checked once.
+std::vector<Clash> check_pairs(const detail::ClashJob& job,
+                               std::span<const std::array<std::uint32_t, 2>> pairs,
+                               const ClashOptions& options) {
+  const std::vector<std::size_t> first = detail::first_alike(job, pairs);
+  std::vector<std::size_t> copies(pairs.size());
+  for (const std::size_t k : first) ++copies[k];
+  std::vector<std::optional<Clash>> found(pairs.size());
+  std::mutex reporting;
+  std::size_t done = 0;
+  if (options.on_progress) options.on_progress(0, pairs.size());
+  detail::parallel_for(pairs.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = begin; k < end; ++k) {
+      if (first[k] != k) continue;
+      found[k] = detail::check_pair(job, pairs[k][0], pairs[k][1]);
+      if (!options.on_progress) continue;
+      const std::lock_guard lock(reporting);
+      options.on_progress(done += copies[k], pairs.size());
+    }
+  });
+  std::vector<Clash> clashes;
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    if (!found[first[k]]) continue;
+    Clash& clash = clashes.emplace_back(*found[first[k]]);
+    if (first[k] == k) continue;
+    const Vec3 point_in_a = job.parts[clash.a].pose.inverse().apply(clash.point);
+    clash.a = pairs[k][0];
+    clash.b = pairs[k][1];
+    clash.point = job.parts[clash.a].pose.apply(point_in_a);
   }
-  region = detail::is_bounded(region) ? detail::widened(region, options.clearance)
-                                      : TessellateOptions().region;
-  std::vector<Part> meshes(parts.begin(), parts.end());
-  for (Part& part : meshes) {
-    if (detail::mesh_of(part.shape) != nullptr) continue;
-    const Pose back = part.pose.inverse();
-    MeshData data = tessellate(
-        part.shape, {.region = moved_box(region, detail::rotation_of(back), back.xyz())});
-    const bool solid = is_closed(data.vertices, data.triangles);
-    part.shape =
-        mesh(std::move(data.vertices), std::move(data.triangles), {solid, options.threads});
-  }
-  return meshes;
+  return clashes;
 }
 
-// Sweeps the boxes along x.
-std::vector<std::array<std::size_t, 2>> pairs_in_range(std::span<const Aabb> boxes, double range) {
-  std::vector<std::size_t> order(boxes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return boxes[i].lo.x; });
-  std::vector<std::array<std::size_t, 2>> pairs;
-  for (auto first = order.begin(); first != order.end(); ++first) {
-    const Aabb reach = detail::widened(boxes[*first], range);
-    for (auto second = first + 1; second != order.end() && boxes[*second].lo.x <= reach.hi.x;
-         ++second) {
-      if (detail::overlap(reach, boxes[*second])) {
-        pairs.push_back({std::min(*first, *second), std::max(*first, *second)});
-      }
-    }
-  }
-  return pairs;
+ClashReport check_assembly(std::span<const Part> parts, const ClashOptions& options) {
+  std::vector<Aabb> boxes(parts.size());
+  detail::parallel_for(parts.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) boxes[i] = parts[i].shape.bounds(parts[i].pose);
+  });
+  const Aabb all = around_bounded(boxes);
+  // Each of two mating surfaces may be off by the sag.
+  ClashReport report{
+      options.tolerance.value_or(std::max(default_tolerance(boxes, all), 2 * options.sag))};
+  const double range = std::max(options.clearance, report.tolerance);
+  std::vector<std::array<std::uint32_t, 2>> pairs = detail::pairs_in_range(boxes, range);
+  if (options.filter)
+    std::erase_if(pairs, [&](const auto& pair) { return !options.filter(pair[0], pair[1]); });
+  const detail::Facets facets(
+      parts, detail::is_bounded(all) ? detail::widened(all, range) : TessellateOptions().region);
+  report.clashes =
+      check_pairs({parts, boxes, facets, options.clearance, report.tolerance}, pairs, options);
+  std::ranges::sort(report.clashes, {}, [](const Clash& c) {
+    return std::tuple(c.kind, -c.depth, c.distance, c.a, c.b);
+  });
+  return report;
 }
 
 }  // namespace
@@ -75,41 +97,10 @@ std::string_view to_string(ClashClass kind) {
 ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options) {
   detail::require_length(options.clearance, "clearance");
   detail::require_length(options.tolerance, "tolerance");
+  detail::require_length(options.sag, "sag");
   detail::require_threads(options.threads);
-  const std::vector<Part> meshes = as_meshes(parts, options);
-  std::vector<Aabb> boxes;
-  boxes.reserve(meshes.size());
-  for (const Part& part : meshes) boxes.push_back(part.shape.bounds(part.pose));
-  ClashReport report{options.tolerance ? *options.tolerance : default_tolerance(boxes)};
-  const double tolerance = report.tolerance, range = std::max(options.clearance, tolerance);
-
-  const auto check = [&](std::size_t i, std::size_t j) -> std::optional<Clash> {
-    const Part &a = meshes[i], &b = meshes[j];
-    if (!within(a.shape, a.pose, b.shape, b.pose, range)) return std::nullopt;
-    const Distance gap = distance(a.shape, a.pose, b.shape, b.pose);
-    Clash clash{i, j, ClashClass::touching, gap.distance, 0, (gap.point_a + gap.point_b) / 2};
-    if (gap.lower > tolerance) {
-      clash.kind = ClashClass::close;
-      return gap.distance < options.clearance ? std::optional(clash) : std::nullopt;
-    }
-    detail::classify({PosedMesh{*detail::mesh_of(a.shape), a.pose},
-                      PosedMesh{*detail::mesh_of(b.shape), b.pose}},
-                     {boxes[i], boxes[j]}, tolerance, clash);
-    return clash;
-  };
-  const std::vector<std::array<std::size_t, 2>> pairs = pairs_in_range(boxes, range);
-  std::vector<std::optional<Clash>> found(pairs.size());
-  detail::with_threads(options.threads, [&] {
-    detail::parallel_for(pairs.size(), [&](std::size_t begin, std::size_t end) {
-      for (std::size_t k = begin; k < end; ++k) found[k] = check(pairs[k][0], pairs[k][1]);
-    });
-  });
-  for (const std::optional<Clash>& clash : found) {
-    if (clash) report.clashes.push_back(*clash);
-  }
-  std::ranges::sort(report.clashes, {}, [](const Clash& c) {
-    return std::tuple(c.kind, -c.depth, c.distance, c.a, c.b);
-  });
+  ClashReport report;
+  detail::with_threads(options.threads, [&] { report = check_assembly(parts, options); });
   return report;
 }
 

@@ -1,0 +1,159 @@
+#include "clash/pair_check.hpp"
+
+#include "clash/classify.hpp"
+#include "shape/compound.hpp"
+#include "shape/convex.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Depths are found to this share of the tolerance.
+constexpr double depth_share = 1.0 / 16;
+
+const Geometry& geometry_in(const Part& part) { return *Access::geometry(part.shape); }
+
+bool is_convex_leaf(const Geometry& geometry) {
+  return geometry.kind() == Geometry::Kind::convex || geometry.kind() == Geometry::Kind::halfspace;
+}
+
+// How far `point` is inside the convex leaf that holds it deepest. Meshes are left to the search.
+double depth_in_leaves(const Part& host, Vec3 point) {
+  static const Shape probe = sphere(0);
+  const auto depth_in = [&](const Shape& leaf, const Pose& pose) {
+    if (!is_convex_leaf(*Access::geometry(leaf))) return 0.0;
+    return std::max(0.0, -contact(probe, point, leaf, pose).signed_distance);
+  };
+  if (geometry_in(host).kind() != Compound::own_kind) return depth_in(host.shape, host.pose);
+  double depth = 0;
+  for (const Compound::Child& child : geometry_in(host).as<Compound>().children())
+    depth = std::max(depth, depth_in(Access::shape(child.geometry), host.pose * child.pose));
+  return depth;
+}
+
+// Contact points lie on the true surfaces, so they show depth that facets cut away.
+Furthest deepest_contact(const Part& a, const Part& b, std::vector<ContactPoint> points) {
+  constexpr std::size_t most_tried = 8;
+  std::ranges::sort(points, {}, &ContactPoint::signed_distance);
+  points.resize(std::min(points.size(), most_tried));
+  Furthest best;
+  for (const ContactPoint& point : points) {
+    for (const Furthest found : {Furthest{depth_in_leaves(b, point.point_a), point.point_a},
+                                 Furthest{depth_in_leaves(a, point.point_b), point.point_b}}) {
+      if (found.distance > best.distance) best = found;
+    }
+  }
+  return best;
+}
+
+double width_along(const Part& convex_part, Vec3 direction) {
+  if (geometry_in(convex_part).kind() != Convex::own_kind) return infinity;
+  const Core& core = geometry_in(convex_part).as<Convex>().core();
+  const auto reach = [&](Vec3 d) {
+    return dot(d, core.support(core.furthest_piece(d, no_hint), d)) + core.radius;
+  };
+  const Vec3 own = transposed_times(rotation_of(convex_part.pose), direction);
+  return reach(own) + reach(-own);
+}
+
+class PairCheck {
+ public:
+  PairCheck(const ClashJob& job, std::size_t a, std::size_t b)
+      : job_(job), a_(job.parts[a]), b_(job.parts[b]), clash_{a, b} {
+    double reach = max_norm(a_.pose.xyz()) + max_norm(b_.pose.xyz());
+    for (const Aabb& box : {job.boxes[a], job.boxes[b]}) {
+      if (is_bounded(box)) reach += max_norm(box.lo) + max_norm(box.hi);
+    }
+    // Rounding is no overlap, even with no tolerance.
+    tolerance_ = std::max(job.tolerance, 4096 * roundoff * reach);
+  }
+
+  std::optional<Clash> run() {
+    if (!within(a_.shape, a_.pose, b_.shape, b_.pose, std::max(job_.clearance, job_.tolerance)))
+      return std::nullopt;
+    const Distance gap = distance(a_.shape, a_.pose, b_.shape, b_.pose);
+    clash_.distance = gap.distance;
+    clash_.point = (gap.point_a + gap.point_b) / 2;
+    if (gap.lower > job_.tolerance) {
+      clash_.kind = ClashClass::close;
+      return gap.distance < job_.clearance ? std::optional(clash_) : std::nullopt;
+    }
+    if (!may_nest() && (gap.distance > 0 || parts_with_a_nudge(gap))) return clash_;
+    const bool both_meshes = mesh_of(a_.shape) != nullptr && mesh_of(b_.shape) != nullptr;
+    const bool both_endless =
+        !is_bounded(job_.boxes[clash_.a]) && !is_bounded(job_.boxes[clash_.b]);
+    if (both_meshes || both_endless) {
+      search_facets();
+    } else {
+      measure_shapes();
+    }
+    return clash_;
+  }
+
+ private:
+  // Only then can the pair be duplicate or contained.
+  bool may_nest() const {
+    const Aabb &a = job_.boxes[clash_.a], &b = job_.boxes[clash_.b];
+    return holds(widened(a, tolerance_), b) || holds(widened(b, tolerance_), a);
+  }
+
+  // A point that is d inside a part stays inside under any shorter move, so a tiny move that parts
+  // the two proves a mate. Flush faces, which are the slowest to search, part along their normal.
+  bool parts_with_a_nudge(const Distance& gap) const {
+    const auto frees = [&](Vec3 way) {
+      if (max_norm(way) == 0 || !std::isfinite(sum_norm(way))) return false;
+      const Pose nudge(unit(way) * (tolerance_ * depth_share));
+      return !collide(a_.shape, a_.pose, b_.shape, nudge * b_.pose);
+    };
+    const Aabb &a = job_.boxes[clash_.a], &b = job_.boxes[clash_.b];
+    const Vec3 apart = (b.lo + b.hi) - (a.lo + a.hi);
+    const auto frees_along_normal = [&](const Part& part, std::uint32_t triangle) {
+      const Mesh* surface = mesh_of(part.shape);
+      if (surface == nullptr) return false;
+      const auto [p, q, r] = surface->corners(triangle);
+      const Vec3 normal = rotation_of(part.pose) * cross(q - p, r - p);
+      return frees(normal) || frees(-normal);
+    };
+    return frees(apart) || frees_along_normal(a_, gap.feature_a.element) ||
+           frees_along_normal(b_, gap.feature_b.element);
+  }
+
+  void measure_shapes() {
+    const Contact meeting = contact(a_.shape, a_.pose, b_.shape, b_.pose, {.search = false});
+    const Furthest deepest = deepest_contact(a_, b_, meeting.points);
+    // The least move that parts two convex shapes bounds their depth from above.
+    const bool convex = is_convex_leaf(geometry_in(a_)) && is_convex_leaf(geometry_in(b_));
+    const double move = convex ? -meeting.signed_distance : 0;
+    const bool settled =
+        convex && (move <= tolerance_ || move <= deepest.distance + tolerance_ * depth_share) &&
+        std::min(width_along(a_, meeting.normal), width_along(b_, meeting.normal)) >
+            move + tolerance_;
+    if (!settled) search_facets();
+    if (clash_.kind == ClashClass::duplicate || clash_.distance > 0) return;
+    if (deepest.distance > clash_.depth) {
+      clash_.depth = deepest.distance;
+      clash_.point = deepest.point;
+    }
+    if (clash_.kind == ClashClass::touching && std::max(move, clash_.depth) > tolerance_)
+      clash_.kind = ClashClass::interfering;
+  }
+
+  void search_facets() {
+    const Faceted &a = job_.facets.of(clash_.a), &b = job_.facets.of(clash_.b);
+    classify({PosedMesh{*mesh_of(a.shape), a_.pose}, PosedMesh{*mesh_of(b.shape), b_.pose}},
+             {a.shape.bounds(a_.pose), b.shape.bounds(b_.pose)},
+             std::max(job_.tolerance, a.sag + b.sag), clash_);
+  }
+
+  const ClashJob& job_;
+  const Part &a_, &b_;
+  Clash clash_;
+  double tolerance_;
+};
+
+}  // namespace
+
+std::optional<Clash> check_pair(const ClashJob& job, std::size_t a, std::size_t b) {
+  return PairCheck(job, a, b).run();
+}
+
+}  // namespace abut::detail
