@@ -4,6 +4,7 @@
 
 #include "abut/batch.hpp"
 #include "abut/clash.hpp"
+#include "abut/clash_file.hpp"
 #include "abut/ellipsoids.hpp"
 #include "abut/error.hpp"
 #include "abut/features.hpp"
@@ -11,6 +12,7 @@
 #include "abut/pose.hpp"
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"
+#include "abut/scene.hpp"
 #include "abut/segment.hpp"
 #include "abut/shape.hpp"
 #include "abut/world.hpp"

@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 abut_library(io
   assimp_import.cpp
   byte_source.cpp
+  clash_file.cpp
   collada.cpp
   collada_mesh.cpp
   encoding.cpp
@@ -18,6 +19,7 @@ abut_library(io
   inflate.cpp
   json_document.cpp
   json_field.cpp
+  json_file.cpp
   json_query.cpp
   json_shape.cpp
   line_reader.cpp
@@ -33,6 +35,7 @@ abut_library(io
   polygon.cpp
   query_file.cpp
   scene.cpp
+  scene_file.cpp
   spelling.cpp
   stl.cpp
   three_mf.cpp

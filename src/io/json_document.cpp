@@ -88,8 +88,10 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
     const std::string_view word = token_around(text_, bytes_read - 1);
     if (spells_non_finite(word)) reject_next(fmt::format("must be finite, not {}", word));
     const std::size_t line_start = text_.substr(0, bytes_read - 1).rfind('\n') + 1;
-    reject_next(fmt::format("is not valid JSON at column {}, near {}: {}", bytes_read - line_start,
-                            excerpt(word), cause_in(error.what())));
+    const std::string line =
+        line_start == 0 ? "" : fmt::format("line {}, ", line_of(text_, bytes_read - 1));
+    reject_next(fmt::format("is not valid JSON at {}column {}, near {}: {}", line,
+                            bytes_read - line_start, excerpt(word), cause_in(error.what())));
   }
 
  private:

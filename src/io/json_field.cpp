@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "abut/error.hpp"
@@ -61,6 +62,18 @@ Vec3 JsonField::vec3() const {
   const auto [x, y, z] =
       tuple<3>("a list of 3 numbers", [](const JsonField& field) { return field.number(); });
   return {x, y, z};
+}
+
+std::string JsonField::fingerprint() const {
+  std::string bytes;
+  for (std::uint32_t at = index_; at < node().end; ++at) {
+    const JsonNode& value = document_->nodes[at];
+    const double number = value.size > 0 ? value.size : value.number;
+    bytes += static_cast<char>(value.kind);
+    bytes.append(std::bit_cast<std::array<char, sizeof number>>(number).data(), sizeof number);
+    if (value.kind == JsonKind::string) bytes += document_->text_of(at);
+  }
+  return bytes;
 }
 
 std::size_t JsonField::size() const {

@@ -41,6 +41,9 @@ class JsonField {
   std::uint32_t index(std::size_t count, std::string_view things) const;
   Vec3 vec3() const;
 
+  /// Bytes that are equal for two values only if they hold the same things in the same order.
+  std::string fingerprint() const;
+
   /// The number of elements in a list.
   std::size_t size() const;
 

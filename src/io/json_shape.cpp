@@ -81,10 +81,12 @@ Shape read_mesh(const JsonField& shape, MeshCache& meshes) {
       return meshes.load(name, scale, solid ? MeshCache::Form::solid : MeshCache::Form::surface);
     });
   }
-  std::vector<Vec3> vertices = read_points(shape.at("vertices"), scale);
-  std::vector<Triangle> triangles = read_triangles(shape.at("triangles"), vertices.size());
-  return made_from(
-      shape, [&] { return mesh(std::move(vertices), std::move(triangles), {.solid = solid}); });
+  MeshData data{read_points(shape.at("vertices"), scale)};
+  data.triangles = read_triangles(shape.at("triangles"), data.vertices.size());
+  return made_from(shape, [&] {
+    const MeshOptions options{.solid = solid || meshes.wants_solid(data)};
+    return mesh(std::move(data.vertices), std::move(data.triangles), options);
+  });
 }
 
 Vec3 read_sizes(const JsonField& list) {

@@ -8,6 +8,7 @@
 
 #include "abut/error.hpp"
 #include "abut/io.hpp"
+#include "shape/mesh.hpp"
 
 namespace abut::detail {
 namespace {
@@ -25,6 +26,10 @@ MeshCache::MeshCache(std::filesystem::path folder,
 }
 
 Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, Form form) {
+  if (closed_is_solid_ && form == Form::solid) {
+    Shape shared = load(name, scale, Form::surface);
+    if (mesh_of(shared) != nullptr && mesh_of(shared)->interior() != nullptr) return shared;
+  }
   const std::filesystem::path file = folder_ / name;
   std::error_code unresolved;
   const Key key{std::filesystem::canonical(file, unresolved), scale.x, scale.y, scale.z, form};
@@ -49,6 +54,14 @@ Shape MeshCache::load(const std::filesystem::path& name, Vec3 scale, Form form) 
   return entry.shape;
 }
 
+std::vector<std::filesystem::path> MeshCache::files() const {
+  std::vector<std::filesystem::path> held;
+  for (const auto& [key, entry] : entries_) {
+    if (held.empty() || held.back() != std::get<0>(key)) held.push_back(std::get<0>(key));
+  }
+  return held;
+}
+
 MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, Form form) {
   std::string prefix;
   try {
@@ -59,8 +72,8 @@ MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, 
     MeshData data = merge_parts(std::move(model));
     for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};
     if (form == Form::hull) return {.shape = convex(std::move(data.vertices))};
-    return {.shape = mesh(std::move(data.vertices), std::move(data.triangles),
-                          {.solid = form == Form::solid})};
+    const bool solid = form == Form::solid || wants_solid(data);
+    return {.shape = mesh(std::move(data.vertices), std::move(data.triangles), {.solid = solid})};
   } catch (const Error& error) {
     return {.error = prefix + error.what()};
   }

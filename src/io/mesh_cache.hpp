@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "abut/shape.hpp"
 
@@ -28,6 +29,21 @@ class MeshCache {
   /// Throws Error as `load_mesh` does.
   Shape load(const std::filesystem::path& name, Vec3 scale, Form form);
 
+  /// From here on, a closed mesh is solid whichever form is asked for.
+  void make_closed_meshes_solid() { closed_is_solid_ = true; }
+  bool wants_solid(const MeshData& data) const {
+    return closed_is_solid_ && is_closed(data.vertices, data.triangles);
+  }
+
+  /// Has a warning given for each file that is not scaled, and is in other units than `file` is.
+  void expect_units(const std::string& units, const std::string& file) {
+    first_units_ = units;
+    file_with_first_units_ = file;
+  }
+
+  /// The files that are held.
+  std::vector<std::filesystem::path> files() const;
+
  private:
   using Key = std::tuple<std::filesystem::path, double, double, double, Form>;
 
@@ -46,6 +62,7 @@ class MeshCache {
   std::map<Key, Entry> entries_;
   std::uint64_t budget_, bytes_ = 0, uses_ = 0;
   std::string first_units_, file_with_first_units_;
+  bool closed_is_solid_ = false;
 };
 
 }  // namespace abut::detail
