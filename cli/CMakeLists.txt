@@ -1,23 +1,29 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 add_executable(abut_program
   arguments.cpp
   assembly.cpp
+  baseline.cpp
   clash.cpp
   collide.cpp
+  csv_report.cpp
   distance.cpp
   info.cpp
+  inputs.cpp
   json_reports.cpp
   main.cpp
   models.cpp
   output.cpp
-  query.cpp)
+  output_file.cpp
+  pair_rules.cpp
+  progress.cpp
+  query.cpp
+  table_report.cpp)
 abut_configure(abut_program)
-set_target_properties(abut_program PROPERTIES OUTPUT_NAME abut)
+set_target_properties(abut_program PROPERTIES OUTPUT_NAME abut UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(abut_program
-  PRIVATE abut::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# These two are mostly other people's templates, and none of the program's time is spent in them.
-set_source_files_properties(arguments.cpp json_reports.cpp PROPERTIES
+  PRIVATE abut::io CLI11::CLI11 fmt::fmt)
+# This is mostly other people's templates, and none of the program's time is spent in it.
+set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>
   COMPILE_DEFINITIONS ABUT_VERSION="${PROJECT_VERSION}")

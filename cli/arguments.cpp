@@ -76,6 +76,13 @@ void add_file(CLI::App& command, const char* name, std::string& file, const char
   command.add_option(name, file, help)->type_name("")->required();
 }
 
+// An option that takes one word, and may be given many times.
+void add_words(CLI::App& command, const char* flag, const char* form,
+               std::vector<std::string>& words, const char* help) {
+  command.add_option(flag)->description(help)->type_name(form)->take_all()->each(
+      [&words](const std::string& word) { words.push_back(word); });
+}
+
 void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one line of JSON, with every digit");
 }
@@ -101,7 +108,7 @@ using Runner = std::function<Status()>;
 
 Runner declare_info(CLI::App& command) {
   const auto arguments = std::make_shared<InfoArguments>();
-  add_file(command, "FILE", arguments->file, model_help);
+  add_file(command, "FILE", arguments->file, "A model, or a scene (.json)");
   add_json_flag(command, arguments->json);
   return [arguments] { return run_info(*arguments); };
 }
@@ -125,15 +132,30 @@ Runner declare_distance(CLI::App& command) {
 
 Runner declare_clash(CLI::App& command) {
   const auto arguments = std::make_shared<ClashArguments>();
-  command.add_option("FILE", arguments->files, "Files of one part or many, already in place")
-      ->type_name("")
-      ->required();
+  command.add_option("FILE", arguments->files, "Models, scenes (.json) or folders of models")
+      ->type_name("");
+  add_words(command, "--list", "FILE", arguments->lists,
+            "Also read the files that FILE names, one a line");
   add_value(command, "--clearance", "D", arguments->clearance, parse_length,
             "Also report gaps under D");
   add_value(command, "--tolerance", "T", arguments->tolerance, parse_length,
             "Gaps and overlaps up to T are mates (default: from the size of the parts)");
+  PairRules& rules = arguments->rules;
+  add_words(command, "--ignore", "NAME", rules.ignore, "Leave out the parts named like NAME");
+  command.add_option("--ignore-pair", rules.ignore_pairs, "Leave out pairs of an A and a B")
+      ->type_name("A B")
+      ->allow_extra_args(false);
+  add_words(command, "--set-a", "NAME", rules.set_a, "Check only pairs with a part like NAME");
+  add_words(command, "--set-b", "NAME", rules.set_b, "... whose other part is like NAME");
+  const auto as_given = [](std::string_view, const std::string& text) { return text; };
+  add_value(command, "--baseline", "OLD", arguments->baseline, as_given,
+            "Fail only on what is new or worse since this --json report");
   add_json_flag(command, arguments->json);
+  command.add_flag("--csv", arguments->csv, "Print CSV, for a spreadsheet")->excludes("--json");
+  add_value(command, "--out", "FILE", arguments->out, as_given,
+            "Write the report to FILE; .json and .csv choose the form");
   command.footer(
+      "Names may have * and ?, and options that take them may be repeated.\n"
       "Pairs are duplicate, contained, interfering, touching or close. Closed parts are solids.\n"
       "Exit status: 0 nothing but touching, 1 any other pair, 2 error.");
   return [arguments] { return run_clash(*arguments); };
@@ -158,7 +180,7 @@ struct Command {
 };
 
 constexpr std::array commands{
-    Command{"info", "Show what a model file holds", declare_info},
+    Command{"info", "Show what a model or scene file holds", declare_info},
     Command{"collide", "Tell whether two models touch or overlap", declare_collide},
     Command{"distance", "Measure the gap between two models", declare_distance},
     Command{"clash", "Check every pair of parts in an assembly", declare_clash},

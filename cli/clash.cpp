@@ -1,86 +1,94 @@
 #include "abut/clash.hpp"
 
-#include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <utility>
 
+#include "abut/error.hpp"
 #include "assembly.hpp"
+#include "baseline.hpp"
 #include "commands.hpp"
 #include "output.hpp"
+#include "output_file.hpp"
+#include "pair_rules.hpp"
+#include "progress.hpp"
 
 namespace abut::cli {
 namespace {
 
 void warn_of_open_parts(const std::vector<PartSummary>& parts) {
-  constexpr std::size_t most_named = 5;
-  std::size_t open = 0;
-  std::string names;
+  std::vector<std::string> open;
   for (const PartSummary& part : parts) {
-    if (part.closed || ++open > most_named) continue;
-    names += fmt::format("{}{}", open > 1 ? ", " : "", part.name);
+    if (!part.closed) open.push_back(part.name);
   }
-  if (open > most_named) names += fmt::format(" and {} more", open - most_named);
-  if (open > 0) print_warning("not closed, so checked as a surface with no inside: " + names);
+  if (open.empty()) return;
+  print_warning("not closed, so checked as a surface with no inside: " + first_few(open));
 }
 
-// Digits far below the tolerance are rounding noise, and 1e-16 is harder to read than 0.
-double denoised(double length, double tolerance) {
-  constexpr double noise_share = 1e-3;
-  return std::abs(length) < tolerance * noise_share ? 0 : length;
+ClashSummary check(Assembly assembly, const ClashArguments& arguments) {
+  const std::vector<PartSummary>& parts = assembly.summaries;
+  ProgressBar bar("checking pairs");
+  const ClashReport report = find_clashes(
+      assembly.parts,
+      {.clearance = arguments.clearance,
+       .tolerance = arguments.tolerance,
+       .sag = assembly.sag,
+       .filter = [&](auto a,
+                     auto b) { return is_checked(arguments.rules, parts[a].name, parts[b].name); },
+       .on_progress = [&](auto done, auto total) { bar.show(done, total); }});
+  ClashSummary summary{.units = assembly.units, .tolerance = report.tolerance};
+  summary.findings.reserve(report.clashes.size());
+  for (const Clash& clash : report.clashes)
+    summary.findings.push_back({parts[clash.a].name, parts[clash.b].name, clash});
+  summary.parts = std::move(assembly.summaries);
+  return summary;
 }
 
-void print_clashes(const ClashSummary& summary) {
-  const auto label = [&](std::size_t part) {
-    return summary.parts[part].name + (summary.parts[part].closed ? "" : " (open)");
-  };
-  const auto clean = [&](double length) { return denoised(length, summary.report.tolerance); };
-  std::vector<std::vector<std::string>> rows{{"class", "a", "b", "distance", "depth", "point"}};
-  for (const Clash& clash : summary.report.clashes) {
-    rows.push_back({std::string(to_string(clash.kind)), label(clash.a), label(clash.b),
-                    show(clean(clash.distance)), show(clean(clash.depth)),
-                    show(Vec3{clean(clash.point.x), clean(clash.point.y), clean(clash.point.z)})});
+void deliver(const ClashSummary& summary, const ClashArguments& arguments) {
+  const std::optional<std::string>& out = arguments.out;
+  const std::string extension = out && !arguments.json && !arguments.csv ? extension_of(*out) : "";
+  std::string text;
+  if (arguments.json || extension == ".json") {
+    text = to_json(summary);
+  } else if (arguments.csv || extension == ".csv") {
+    text = to_csv(summary, !out && isatty(STDOUT_FILENO) == 1);
+  } else {
+    text = to_table(summary);
   }
-  print_table(std::move(rows), "<<<>><");
-  print_line("");
-}
-
-void print_totals(const ClashSummary& summary) {
-  std::map<ClashClass, std::size_t> counts;
-  for (const Clash& clash : summary.report.clashes) ++counts[clash.kind];
-  std::string totals;
-  for (const auto& [kind, count] : counts) {
-    totals += fmt::format("{}{} {}", totals.empty() ? "" : ", ", count, to_string(kind));
-  }
-  print_line(fmt::format("{}: {} (tolerance {})", counted(summary.parts.size(), "part"),
-                         totals.empty() ? "no clashes" : totals,
-                         show(summary.report.tolerance, summary.units)));
+  if (out) write_output(*out, text);
+  print_text(out ? to_totals(summary) : text);
 }
 
 }  // namespace
 
 Status run_clash(const ClashArguments& arguments) {
-  std::vector<ModelFile> models(arguments.files.size());
-  std::ranges::transform(arguments.files, models.begin(), open_model);
-  ClashSummary summary{.units = unify_units(models), .parts = describe_parts(models)};
-  warn_of_open_parts(summary.parts);
-  if (summary.parts.size() == 1) {
-    print_warning(arguments.files.front() + ": holds one part, so there is no pair to check");
+  if (arguments.files.empty() && arguments.lists.empty())
+    throw Error("FILE is required (see abut clash --help)");
+  // Whatever is quick to find wrong comes before the models are read.
+  const std::vector<InputFile> inputs = gather_inputs(arguments.files, arguments.lists);
+  std::vector<std::string> read = arguments.lists;
+  for (const InputFile& input : inputs) read.push_back(input.file);
+  if (arguments.baseline) read.push_back(*arguments.baseline);
+  if (arguments.out) vet_output(*arguments.out, read);
+  const SavedClashes baseline =
+      arguments.baseline ? read_clashes(*arguments.baseline) : SavedClashes{};
+
+  Assembly assembly = load_assembly(inputs);
+  if (arguments.out) vet_output(*arguments.out, assembly.files_in_scenes);
+  vet_rules(arguments.rules, assembly.summaries);
+  warn_of_open_parts(assembly.summaries);
+  if (assembly.parts.size() < 2) {
+    print_warning(inputs.front().file + ": holds " + (assembly.parts.empty() ? "no" : "one") +
+                  " part, so there is no pair to check");
   }
-  summary.report =
-      find_clashes(build_parts(std::move(models), summary.parts),
-                   {.clearance = arguments.clearance, .tolerance = arguments.tolerance});
-  const std::vector<Clash>& clashes = summary.report.clashes;
-  if (arguments.json) {
-    print_line(to_json(summary));
-  } else {
-    if (!clashes.empty()) print_clashes(summary);
-    print_totals(summary);
-  }
-  const auto is_mate = [](const Clash& clash) { return clash.kind == ClashClass::touching; };
-  return std::ranges::all_of(clashes, is_mate) ? Status::nothing_found : Status::found;
+  ClashSummary summary = check(std::move(assembly), arguments);
+  if (arguments.baseline) compare_with_baseline(baseline, arguments, summary);
+  deliver(summary, arguments);
+  const auto fails = [](const Finding& finding) {
+    return finding.status == Standing::new_since && finding.clash.kind != ClashClass::touching;
+  };
+  return std::ranges::any_of(summary.findings, fails) ? Status::found : Status::nothing_found;
 }
 
 }  // namespace abut::cli

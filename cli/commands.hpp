@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "abut/pose.hpp"
@@ -31,11 +32,19 @@ struct PairArguments {
   bool json = false;
 };
 
+/// Patterns for the names of parts. An empty set holds every part.
+struct PairRules {
+  std::vector<std::string> ignore{}, set_a{}, set_b{};
+  std::vector<std::pair<std::string, std::string>> ignore_pairs{};
+};
+
 struct ClashArguments {
-  std::vector<std::string> files{};
+  std::vector<std::string> files{}, lists{};
   double clearance = 0;
   std::optional<double> tolerance{};
-  bool json = false;
+  PairRules rules{};
+  std::optional<std::string> baseline{}, out{};
+  bool json = false, csv = false;
 };
 
 Status run_info(const InfoArguments& arguments);

@@ -19,11 +19,11 @@ Status run_distance(const PairArguments& arguments) {
   if (!gap.converged) {
     print_line(fmt::format("between   {} and {}", show(gap.lower), show(gap.upper, units)));
   }
-  print_table({{"point a ", show(gap.point_a), fmt::format("triangle {}", gap.feature_a.element),
-                arguments.a.file},
-               {"point b ", show(gap.point_b), fmt::format("triangle {}", gap.feature_b.element),
-                arguments.b.file}},
-              "<<<<");
+  print_text(aligned({{"point a ", show(gap.point_a),
+                       fmt::format("triangle {}", gap.feature_a.element), arguments.a.file},
+                      {"point b ", show(gap.point_b),
+                       fmt::format("triangle {}", gap.feature_b.element), arguments.b.file}},
+                     "<<<<"));
   return Status::nothing_found;
 }
 

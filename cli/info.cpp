@@ -9,29 +9,54 @@
 namespace abut::cli {
 namespace {
 
+constexpr double endless = std::numeric_limits<double>::infinity();
+constexpr Aabb nowhere{{endless, endless, endless}, {-endless, -endless, -endless}};
+
+void enclose(Aabb& all, const Aabb& box) {
+  all.lo = {std::min(all.lo.x, box.lo.x), std::min(all.lo.y, box.lo.y),
+            std::min(all.lo.z, box.lo.z)};
+  all.hi = {std::max(all.hi.x, box.hi.x), std::max(all.hi.y, box.hi.y),
+            std::max(all.hi.z, box.hi.z)};
+}
+
 // Vertices that no triangle uses are no part of the shape.
 Aabb bounds_of(const Model& model) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  Vec3 lo{infinity, infinity, infinity}, hi = -lo;
+  Aabb all = nowhere;
   for (const ModelPart& part : model.parts) {
     const MeshData& data = model.meshes[part.mesh];
     for (const Triangle& triangle : data.triangles) {
       for (const std::uint32_t corner : triangle) {
         const Vec3 p = part.pose.apply(data.vertices[corner]);
-        lo = {std::min(lo.x, p.x), std::min(lo.y, p.y), std::min(lo.z, p.z)};
-        hi = {std::max(hi.x, p.x), std::max(hi.y, p.y), std::max(hi.z, p.z)};
+        enclose(all, {p, p});
       }
     }
   }
-  return {lo, hi};
+  return all;
 }
 
-ModelSummary summarise(ModelFile source) {
+ModelSummary summarise_scene(const InputFile& input) {
+  const Scene scene = open_scene(input.file);
+  ModelSummary summary{.file = input.file,
+                       .file_format = "scene",
+                       .units = scene.units,
+                       .closed = std::ranges::all_of(scene.bodies, &SceneBody::closed),
+                       .bounds = nowhere,
+                       .parts = describe_parts(input, scene)};
+  for (const SceneBody& body : scene.bodies) {
+    summary.triangles += body.triangles;
+    summary.vertices += body.vertices;
+    enclose(summary.bounds, body.shape.bounds(body.pose));
+  }
+  return summary;
+}
+
+ModelSummary summarise_model(const InputFile& input) {
+  ModelFile source = open_model(input.file);
   ModelSummary summary{.file = source.file,
                        .file_format = source.model.format,
                        .units = source.model.units,
                        .bounds = bounds_of(source.model),
-                       .parts = describe_parts({&source, 1})};
+                       .parts = describe_parts(input, source.model)};
   for (const ModelPart& part : source.model.parts) {
     summary.triangles += source.model.meshes[part.mesh].triangles.size();
     summary.vertices += source.model.meshes[part.mesh].vertices.size();
@@ -46,31 +71,37 @@ ModelSummary summarise(ModelFile source) {
 const char* yes_or_no(bool answer) { return answer ? "yes" : "no"; }
 
 void print_summary(const ModelSummary& summary) {
-  print_table({{"file", summary.file},
-               {"format", summary.file_format},
-               {"units", summary.units.empty() ? "not stated" : summary.units},
-               {"triangles", std::to_string(summary.triangles)},
-               {"vertices", std::to_string(summary.vertices)},
-               {"closed", yes_or_no(summary.closed)},
-               {"bounds", show(summary.bounds.lo) + " to " + show(summary.bounds.hi)},
-               {"size", show(summary.bounds.hi - summary.bounds.lo)},
-               {"parts", std::to_string(summary.parts.size())}},
-              "<<");
-  if (summary.parts.size() == 1) return;
+  const Aabb& box = summary.bounds;
+  const bool empty = box.lo.x > box.hi.x;
+  print_text(aligned({{"file", summary.file},
+                      {"format", summary.file_format},
+                      {"units", summary.units.empty() ? "not stated" : summary.units},
+                      {"triangles", std::to_string(summary.triangles)},
+                      {"vertices", std::to_string(summary.vertices)},
+                      {"closed", yes_or_no(summary.closed)},
+                      {"bounds", empty ? "none" : show(box.lo) + " to " + show(box.hi)},
+                      {"size", empty ? "none" : show(box.hi - box.lo)},
+                      {"parts", std::to_string(summary.parts.size())}},
+                     "<<"));
+  if (summary.parts.size() < 2) return;
   std::vector<std::vector<std::string>> rows{{"part", "triangles", "closed"}};
   for (const PartSummary& part : summary.parts) {
     rows.push_back({part.name, std::to_string(part.triangles), yes_or_no(part.closed)});
   }
   print_line("");
-  print_table(std::move(rows), "<><");
+  print_text(aligned(std::move(rows), "<><"));
 }
 
 }  // namespace
 
 Status run_info(const InfoArguments& arguments) {
-  const ModelSummary summary = summarise(open_model(arguments.file));
+  const std::string stem = std::filesystem::path(arguments.file).stem().string();
+  const InputFile input{.file = arguments.file, .label = harmless(stem), .alone = true};
+  ModelSummary summary =
+      is_scene_file(input.file) ? summarise_scene(input) : summarise_model(input);
+  make_names_unique(summary.parts);
   if (arguments.json) {
-    print_line(to_json(summary));
+    print_text(to_json(summary));
   } else {
     print_summary(summary);
   }

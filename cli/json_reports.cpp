@@ -1,65 +1,83 @@
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "output.hpp"
 #include "reports.hpp"
+
+// Reports go straight to text, since one may list millions of pairs.
 
 namespace abut::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Readers rely on it. It changes only if a field changes its meaning.
 constexpr int format_version = 1;
 
 // Adding zero turns -0 into 0.
-Json point_json(Vec3 point) { return {point.x + 0.0, point.y + 0.0, point.z + 0.0}; }
-
-Json units_json(const std::string& units) { return units.empty() ? Json() : Json(units); }
-
-Json parts_json(const std::vector<PartSummary>& parts) {
-  Json list = Json::array();
-  for (const PartSummary& part : parts) {
-    list.push_back({{"name", part.name},
-                    {"triangles", part.triangles},
-                    {"closed", part.closed},
-                    {"file", part.file}});
-  }
-  return list;
+std::string point_json(Vec3 p) {
+  return fmt::format("[{},{},{}]", p.x + 0.0, p.y + 0.0, p.z + 0.0);
 }
 
-// A file's name need not be UTF-8.
-std::string one_line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string units_json(const std::string& units) {
+  return units.empty() ? "null" : json_quoted(units);
+}
+
+// JSON has no infinity, so a halfspace or an empty scene has no bounds.
+std::string bounds_json(const Aabb& box) {
+  const Vec3 size = box.hi - box.lo;
+  if (!std::isfinite(size.x + size.y + size.z)) return "null";
+  return fmt::format("[{},{}]", point_json(box.lo), point_json(box.hi));
+}
+
+void append_parts(std::string& text, const std::vector<PartSummary>& parts) {
+  text += R"(,"parts":[)";
+  for (const PartSummary& part : parts) {
+    fmt::format_to(std::back_inserter(text),
+                   R"({}{{"name":{},"triangles":{},"closed":{},"file":{}}})",
+                   text.back() == '[' ? "" : ",", json_quoted(part.name), part.triangles,
+                   part.closed, json_quoted(part.file));
+  }
+  text += ']';
+}
+
+void append_findings(std::string& text, const ClashSummary& summary, bool resolved) {
+  text += resolved ? R"(,"resolved":[)" : R"(,"clashes":[)";
+  for (const Finding& finding : summary.findings) {
+    if ((finding.status == Standing::resolved) != resolved) continue;
+    const Clash& clash = finding.clash;
+    fmt::format_to(std::back_inserter(text),
+                   R"({}{{"a":{},"b":{},"class":"{}","distance":{},"depth":{},"point":{})",
+                   text.back() == '[' ? "" : ",", json_quoted(finding.a), json_quoted(finding.b),
+                   to_string(clash.kind), clash.distance, clash.depth, point_json(clash.point));
+    if (summary.has_baseline) text += fmt::format(R"(,"status":"{}")", name_of(finding.status));
+    if (finding.was) text += fmt::format(R"(,"was":"{}")", to_string(*finding.was));
+    text += '}';
+  }
+  text += ']';
 }
 
 }  // namespace
 
 std::string to_json(const ModelSummary& summary) {
-  return one_line({{"format", format_version},
-                   {"file", summary.file},
-                   {"file_format", summary.file_format},
-                   {"units", units_json(summary.units)},
-                   {"triangles", summary.triangles},
-                   {"vertices", summary.vertices},
-                   {"closed", summary.closed},
-                   {"bounds", {point_json(summary.bounds.lo), point_json(summary.bounds.hi)}},
-                   {"parts", parts_json(summary.parts)}});
+  std::string text =
+      fmt::format(R"({{"format":{},"file":{},"file_format":{},"units":{},)"
+                  R"("triangles":{},"vertices":{},"closed":{},"bounds":{})",
+                  format_version, json_quoted(summary.file), json_quoted(summary.file_format),
+                  units_json(summary.units), summary.triangles, summary.vertices, summary.closed,
+                  bounds_json(summary.bounds));
+  append_parts(text, summary.parts);
+  return std::move(text) + "}\n";
 }
 
 std::string to_json(const ClashSummary& summary) {
-  Json clashes = Json::array();
-  for (const Clash& clash : summary.report.clashes) {
-    clashes.push_back({{"a", summary.parts[clash.a].name},
-                       {"b", summary.parts[clash.b].name},
-                       {"class", std::string(to_string(clash.kind))},
-                       {"distance", clash.distance},
-                       {"depth", clash.depth},
-                       {"point", point_json(clash.point)}});
-  }
-  return one_line({{"format", format_version},
-                   {"units", units_json(summary.units)},
-                   {"tolerance", summary.report.tolerance},
-                   {"parts", parts_json(summary.parts)},
-                   {"clashes", std::move(clashes)}});
+  std::string text = fmt::format(R"({{"format":{},"units":{},"tolerance":{})", format_version,
+                                 units_json(summary.units), summary.tolerance);
+  append_parts(text, summary.parts);
+  append_findings(text, summary, false);
+  if (summary.has_baseline) append_findings(text, summary, true);
+  return std::move(text) + "}\n";
 }
 
 }  // namespace abut::cli

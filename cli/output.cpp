@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "abut/error.hpp"
+#include "progress.hpp"
 
 namespace abut::cli {
 namespace {
@@ -20,25 +21,30 @@ bool is_control(char32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
-// The bytes in the first character of `text`, or 0 if it is a control or not valid UTF-8.
-std::size_t harmless_prefix(std::string_view text) {
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  ///< In bytes; 0 if it is not valid UTF-8.
+};
+
+Character first_character(std::string_view text) {
   constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
   const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return is_control(lead) ? 0 : 1;
+  if (lead < 0x80) return {lead, 1};
   const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size < 2 || size > 4 || size > text.size()) return 0;
+  if (size < 2 || size > 4 || size > text.size()) return {};
   char32_t code = lead & (0x7FU >> size);
   for (const char byte : text.substr(1, size - 1)) {
-    if ((byte & 0xC0) != 0x80) return 0;
+    if ((byte & 0xC0) != 0x80) return {};
     code = code << 6 | (byte & 0x3F);
   }
   const bool valid =
       code >= least_code[size] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-  return valid && !is_control(code) ? size : 0;
+  return {code, valid ? size : 0};
 }
 
 // fmt knows that East Asian characters take two columns, but only tells by how much it pads.
 std::size_t columns_of(const std::string& text) {
+  if (std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; })) return text.size();
   const std::size_t ample = 2 * text.size() + 1;
   return ample + text.size() - fmt::formatted_size("{:{}}", text, ample);
 }
@@ -53,7 +59,8 @@ void require_stream_good() {
 std::string harmless(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t size = harmless_prefix(text);
+    const Character first = first_character(text);
+    const std::size_t size = is_control(first.code) ? 0 : first.size;
     if (size > 0) {
       result += text.substr(0, size);
     } else {
@@ -62,6 +69,26 @@ std::string harmless(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return result;
+}
+
+std::string json_quoted(std::string_view text) {
+  std::string result = "\"";
+  while (!text.empty()) {
+    const auto [code, size] = first_character(text);
+    if (size == 0 || is_control(code)) {
+      result += fmt::format("\\u{:04x}", size == 0 ? 0xFFFDU : static_cast<unsigned>(code));
+    } else {
+      if (code == '"' || code == '\\') result += '\\';
+      result += text.substr(0, size);
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return result + '"';
+}
+
+void print_text(std::string_view text) {
+  std::cout << text;
+  require_stream_good();
 }
 
 void print_line(std::string_view line) {
@@ -77,6 +104,7 @@ void require_output_written() {
 void print_warning(const std::string& message) { print_error("warning: " + message); }
 
 void print_error(std::string_view message) {
+  wipe_status_line();
   std::cerr << fmt::format("abut: {}\n", harmless(message));
 }
 
@@ -95,7 +123,16 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-void print_table(std::vector<std::vector<std::string>> rows, std::string_view alignments) {
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr std::size_t most_named = 5;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(names.size(), most_named); ++i)
+    text += (i > 0 ? ", " : "") + names[i];
+  if (names.size() > most_named) text += fmt::format(" and {} more", names.size() - most_named);
+  return text;
+}
+
+std::string aligned(std::vector<std::vector<std::string>> rows, std::string_view alignments) {
   // One very long name overflows its own row rather than widening all the others.
   constexpr std::size_t widest_column = 60;
   std::vector<std::size_t> widths(alignments.size());
@@ -106,6 +143,7 @@ void print_table(std::vector<std::vector<std::string>> rows, std::string_view al
       if (width <= widest_column) widths[i] = std::max(widths[i], width);
     }
   }
+  std::string text;
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
@@ -113,8 +151,9 @@ void print_table(std::vector<std::vector<std::string>> rows, std::string_view al
       line += alignments[i] == '>' ? padding + row[i] : row[i] + padding;
       line += "  ";
     }
-    print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
+  return text;
 }
 
 }  // namespace abut::cli

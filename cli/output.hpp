@@ -14,6 +14,12 @@ namespace abut::cli {
 /// `text` with each byte of a control character, or of bad UTF-8, spelt as \xNN.
 std::string harmless(std::string_view text);
 
+/// A JSON string, with every control character escaped. Bad UTF-8 becomes U+FFFD.
+std::string json_quoted(std::string_view text);
+
+/// Writes to standard output. Throws Error if it can't be written.
+void print_text(std::string_view text);
+
 /// One line on standard output. Throws Error if it can't be written.
 void print_line(std::string_view line);
 
@@ -31,7 +37,10 @@ std::string show(double length, std::string_view units);
 /// As "1 part" or "2 parts".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// Prints rows with their columns aligned. `alignments` has a < or a > for each column.
-void print_table(std::vector<std::vector<std::string>> rows, std::string_view alignments);
+/// As "a, b, c, d, e and 7 more".
+std::string first_few(const std::vector<std::string>& names);
+
+/// Lines with their columns aligned. `alignments` has a < or a > for each column.
+std::string aligned(std::vector<std::vector<std::string>> rows, std::string_view alignments);
 
 }  // namespace abut::cli

@@ -107,9 +107,10 @@ TEST_F(ClashCommand, EachPartHasANameOfItsOwn) {
   work.write("pair.obj", cube_at("nut", 10) + cube_at("bolt", 20));
   work.write("other/cube.obj", cube_at("ignored", 30));
   work.write("cube#2.obj", cube_at("ignored", 40));
-  const Json report = run_json("abut clash cube.obj pair.obj other/cube.obj 'cube#2.obj'");
+  const Json report =
+      run_json("abut clash cube.obj pair.obj other/cube.obj cube.obj 'cube#2.obj'", 1);
   EXPECT_EQ(each(report.at("parts"), "name"),
-            (Names{"cube", "pair/nut", "pair/bolt", "cube#3", "cube#2"}));
+            (Names{"cube", "pair/nut", "pair/bolt", "other/cube", "cube#3", "cube#2"}));
 }
 
 TEST_F(ClashCommand, OpenPartsAreFlaggedAndStillChecked) {
