@@ -22,13 +22,16 @@ abut_bench_program(abut_bench
   convex/workloads.cpp
   harness/report.cpp
   main.cpp
+  plant/plant.cpp
   soup/cost_equation.cpp
   soup/features.cpp
   soup/large_files.cpp
   soup/race.cpp
   soup/referee.cpp
   soup/workloads.cpp
-  ../tests/support/oracle.cpp)
+  ../tests/support/oracle.cpp
+  ../tests/support/plant.cpp)
+add_dependencies(benchmarks abut_program)
 target_link_libraries(abut_bench PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 abut_bench_program(soup_abut peers/soup_abut.cpp)

@@ -35,4 +35,7 @@ void time_features(Report& report);
 /// Loading and building large STL files, which are written to `programs` and removed.
 void time_large_files(const std::filesystem::path& programs, Report& report);
 
+/// `abut clash` on generated plants of 10,000 and 100,000 parts, whose faults it must find.
+void time_plants(const std::filesystem::path& programs, Report& report);
+
 }  // namespace abut::bench
