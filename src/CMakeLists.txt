@@ -4,6 +4,7 @@ abut_library(abut
   clash/cut.cpp
   clash/depth.cpp
   clash/facets.cpp
+  clash/flush.cpp
   clash/pair_check.cpp
   clash/repeats.cpp
   convex/box_pair.cpp

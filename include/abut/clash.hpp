@@ -26,7 +26,7 @@ std::string_view to_string(ClashClass kind);
 struct Clash {
   std::size_t a = 0, b = 0;  ///< Indices of the parts; a < b.
   ClashClass kind = ClashClass::touching;
-  double distance = 0;  ///< 0 when they collide.
+  double distance = 0;  ///< 0 when they collide, or are apart by rounding error alone.
   double depth = 0;     ///< The furthest inside one part that the other's surface was found.
   Vec3 point{};         ///< The deepest point, else a shared one, else the middle of the gap.
 };

@@ -1,6 +1,7 @@
 #include "clash/pair_check.hpp"
 
 #include "clash/classify.hpp"
+#include "clash/flush.hpp"
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
 
@@ -65,9 +66,17 @@ class PairCheck {
     }
     // Rounding is no overlap, even with no tolerance.
     tolerance_ = std::max(job.tolerance, 4096 * roundoff * reach);
+    rounding_ = std::min(job.tolerance * depth_share, 16 * roundoff * reach);
   }
 
   std::optional<Clash> run() {
+    if (const std::optional<CommonPoint> touch = touch_of_meshes()) {
+      clash_.point = touch->point;
+      const bool flush = rest_on_one_plane(posed(a_), posed(b_), *touch,
+                                           tolerance_ * depth_share / 2, 2 * tolerance_);
+      if (!flush && (may_nest() || !parts_with_a_nudge(touch->triangles))) search_facets();
+      return clash_;
+    }
     if (!within(a_.shape, a_.pose, b_.shape, b_.pose, std::max(job_.clearance, job_.tolerance)))
       return std::nullopt;
     const Distance gap = distance(a_.shape, a_.pose, b_.shape, b_.pose);
@@ -77,11 +86,10 @@ class PairCheck {
       clash_.kind = ClashClass::close;
       return gap.distance < job_.clearance ? std::optional(clash_) : std::nullopt;
     }
-    if (!may_nest() && (gap.distance > 0 || parts_with_a_nudge(gap))) return clash_;
-    const bool both_meshes = mesh_of(a_.shape) != nullptr && mesh_of(b_.shape) != nullptr;
-    const bool both_endless =
-        !is_bounded(job_.boxes[clash_.a]) && !is_bounded(job_.boxes[clash_.b]);
-    if (both_meshes || both_endless) {
+    if (!may_nest() &&
+        (gap.distance > 0 || parts_with_a_nudge({gap.feature_a.element, gap.feature_b.element})))
+      return clash_;
+    if (facets_tell_all()) {
       search_facets();
     } else {
       measure_shapes();
@@ -90,6 +98,26 @@ class PairCheck {
   }
 
  private:
+  static PosedMesh posed(const Part& part) { return {*mesh_of(part.shape), part.pose}; }
+
+  std::optional<CommonPoint> touch_of_meshes() const {
+    if (mesh_of(a_.shape) == nullptr || mesh_of(b_.shape) == nullptr) return std::nullopt;
+    return find_touch(posed(a_), posed(b_), rounding_);
+  }
+
+  // A mesh against flat faces loses nothing to facets, and two endless shapes have no contact
+  // point.
+  bool facets_tell_all() const {
+    const auto is_flat = [](const Part& part) {
+      const Geometry& geometry = geometry_in(part);
+      return geometry.kind() == Mesh::own_kind ||
+             (is_convex_leaf(geometry) && geometry.is_polyhedral());
+    };
+    return (mesh_of(a_.shape) != nullptr && is_flat(b_)) ||
+           (mesh_of(b_.shape) != nullptr && is_flat(a_)) ||
+           (!is_bounded(job_.boxes[clash_.a]) && !is_bounded(job_.boxes[clash_.b]));
+  }
+
   // Only then can the pair be duplicate or contained.
   bool may_nest() const {
     const Aabb &a = job_.boxes[clash_.a], &b = job_.boxes[clash_.b];
@@ -97,8 +125,8 @@ class PairCheck {
   }
 
   // A point that is d inside a part stays inside under any shorter move, so a tiny move that parts
-  // the two proves a mate. Flush faces, which are the slowest to search, part along their normal.
-  bool parts_with_a_nudge(const Distance& gap) const {
+  // the two proves a mate.
+  bool parts_with_a_nudge(TrianglePair nearest) const {
     const auto frees = [&](Vec3 way) {
       if (max_norm(way) == 0 || !std::isfinite(sum_norm(way))) return false;
       const Pose nudge(unit(way) * (tolerance_ * depth_share));
@@ -107,14 +135,11 @@ class PairCheck {
     const Aabb &a = job_.boxes[clash_.a], &b = job_.boxes[clash_.b];
     const Vec3 apart = (b.lo + b.hi) - (a.lo + a.hi);
     const auto frees_along_normal = [&](const Part& part, std::uint32_t triangle) {
-      const Mesh* surface = mesh_of(part.shape);
-      if (surface == nullptr) return false;
-      const auto [p, q, r] = surface->corners(triangle);
-      const Vec3 normal = rotation_of(part.pose) * cross(q - p, r - p);
+      if (mesh_of(part.shape) == nullptr) return false;
+      const Vec3 normal = normal_of(posed(part), triangle);
       return frees(normal) || frees(-normal);
     };
-    return frees(apart) || frees_along_normal(a_, gap.feature_a.element) ||
-           frees_along_normal(b_, gap.feature_b.element);
+    return frees(apart) || frees_along_normal(a_, nearest[0]) || frees_along_normal(b_, nearest[1]);
   }
 
   void measure_shapes() {
@@ -139,7 +164,7 @@ class PairCheck {
 
   void search_facets() {
     const Faceted &a = job_.facets.of(clash_.a), &b = job_.facets.of(clash_.b);
-    classify({PosedMesh{*mesh_of(a.shape), a_.pose}, PosedMesh{*mesh_of(b.shape), b_.pose}},
+    classify({posed({a.shape, a_.pose}), posed({b.shape, b_.pose})},
              {a.shape.bounds(a_.pose), b.shape.bounds(b_.pose)},
              std::max(job_.tolerance, a.sag + b.sag), clash_);
   }
@@ -147,7 +172,7 @@ class PairCheck {
   const ClashJob& job_;
   const Part &a_, &b_;
   Clash clash_;
-  double tolerance_;
+  double tolerance_, rounding_;
 };
 
 }  // namespace

@@ -29,12 +29,10 @@ void check_soup(std::span<const Vec3> vertices, std::span<const Triangle> triang
 }
 
 // Vertices that no triangle uses are not part of the shape.
-template <class Place>
-Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles,
-                    Place place) {
+Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
   Aabb box = empty_box;
   for (const Triangle& triangle : triangles) {
-    for (const std::uint32_t index : triangle) box = including(box, place(vertices[index]));
+    for (const std::uint32_t index : triangle) box = including(box, vertices[index]);
   }
   return box;
 }
@@ -59,7 +57,7 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const Me
       triangles_(std::move(triangles)),
       count_(static_cast<double>(triangles_.size())),
       threads_(options.threads) {
-  bounds_ = box_of_corners(vertices_, triangles_, [](Vec3 v) { return v; });
+  bounds_ = box_of_corners(vertices_, triangles_);
   // Triangles that each bring their own corners would hold more memory in them than in the tree.
   if (vertices_.size() > 3 * triangles_.size() / 2) compact(vertices_, triangles_);
   vertices_.shrink_to_fit();
@@ -82,8 +80,12 @@ Aabb Mesh::bounds(const Pose& pose) const {
     turned = including(including(empty_box, rotation * bounds_.lo), rotation * bounds_.hi);
   } else {
     const double magnitude = sum_norm(highest(absolute(bounds_.lo), absolute(bounds_.hi)));
-    turned = widened(box_of_corners(vertices_, triangles_, [&](Vec3 v) { return rotation * v; }),
-                     5 * roundoff * std::max(magnitude, least_size));
+    turned = empty_box;
+    for (const Vec3& vertex : used_vertices()) {
+      const Vec3 point = rotation * vertex;
+      turned = {lowest(turned.lo, point), highest(turned.hi, point)};
+    }
+    turned = widened(turned, 5 * roundoff * std::max(magnitude, least_size));
   }
   return {outward_sum(turned.lo, pose.xyz(), -1), outward_sum(turned.hi, pose.xyz(), 1)};
 }
@@ -91,7 +93,23 @@ Aabb Mesh::bounds(const Pose& pose) const {
 std::size_t Mesh::bytes() const {
   return sizeof(Mesh) + vertices_.capacity() * sizeof(Vec3) +
          triangles_.capacity() * sizeof(Triangle) + tree_.bytes() + precise_tree_.bytes() +
-         islands_.bytes() + (interior_ ? interior_->bytes() : 0);
+         islands_.bytes() + used_.bytes() + (interior_ ? interior_->bytes() : 0);
+}
+
+std::span<const Vec3> Mesh::used_vertices() const {
+  const UsedVertices& used = used_.get([this] {
+    std::vector<bool> is_used(vertices_.size());
+    for (const Triangle& triangle : triangles_) {
+      for (const std::uint32_t corner : triangle) is_used[corner] = true;
+    }
+    UsedVertices found;
+    if (std::find(is_used.begin(), is_used.end(), false) == is_used.end()) return found;
+    for (std::size_t i = 0; i < vertices_.size(); ++i) {
+      if (is_used[i]) found.points.push_back(vertices_[i]);
+    }
+    return found;
+  });
+  return used.points.empty() ? vertices_ : used.points;
 }
 
 const BoxTree<double>& Mesh::precise_tree() const {

@@ -54,6 +54,9 @@ class Mesh final : public Geometry {
     return {vertices_[t[0]], vertices_[t[1]], vertices_[t[2]]};
   }
 
+  /// The vertices that are a corner of some triangle, each once.
+  std::span<const Vec3> used_vertices() const;
+
   /// For a PairFrame: the centre if the mesh is far from its own origin, else zero.
   Vec3 anchor() const { return anchor_; }
 
@@ -90,6 +93,11 @@ class Mesh final : public Geometry {
   const Islands& islands() const;
 
  private:
+  struct UsedVertices {
+    std::vector<Vec3> points;  ///< Empty if all are used.
+    std::size_t bytes() const { return points.capacity() * sizeof(Vec3); }
+  };
+
   std::vector<Vec3> vertices_;
   std::vector<Triangle> triangles_;
   BoxTree<float> tree_;
@@ -98,6 +106,7 @@ class Mesh final : public Geometry {
   int threads_;
   OnDemand<BoxTree<double>> precise_tree_;
   OnDemand<Islands> islands_;
+  OnDemand<UsedVertices> used_;
   std::optional<Interior> interior_;
 };
 

@@ -57,6 +57,16 @@ TEST(ClashOfShapes, DeepOverlapsGetTheirClassWhateverTheFacets) {
                  ClashClass::interfering, 0.25);
 }
 
+TEST(ClashOfShapes, AFlushFaceDoesNotHideADowelThatGoesIn) {
+  const Shape plate = box_soup({0, 0, -1}, {4, 4, 0}).solid();
+  Soup foot = box_soup({1, 1, 0}, {2, 2, 1});
+  foot.vertices.push_back({2, 2, -0.5});  // In no triangle, so no part of it.
+  expect_meeting({plate}, {foot.solid()}, ClashClass::touching, 0);
+  Soup dowelled = box_soup({1, 1, 0}, {2, 2, 1});
+  dowelled.add(box_soup({3, 3, -0.01}, {3.5, 3.5, 1}));
+  expect_meeting({plate}, {dowelled.solid()}, ClashClass::interfering, 0.01);
+}
+
 TEST(ClashOfShapes, EqualPrimitivesShareTheirFacets) {
   const std::vector<Part> parts{{cylinder(1, 2)}, {cylinder(1, 2), Vec3{5, 0, 0}}, {cone(1, 2)}};
   const detail::Facets facets(parts, {});
