@@ -160,6 +160,17 @@ class PairCheck {
     }
     if (clash_.kind == ClashClass::touching && std::max(move, clash_.depth) > tolerance_)
       clash_.kind = ClashClass::interfering;
+    if (clash_.kind == ClashClass::interfering && !settled &&
+        (lies_under_skin(clash_.a, b_) || lies_under_skin(clash_.b, a_)))
+      clash_.kind = ClashClass::contained;
+  }
+
+  // A small part can lie between a large one's facets and its true surface.
+  bool lies_under_skin(std::size_t guest, const Part& host) const {
+    if (geometry_in(host).kind() != Convex::own_kind || !may_nest()) return false;
+    return std::ranges::all_of(mesh_of(job_.facets.of(guest).shape)->used_vertices(), [&](Vec3 v) {
+      return depth_in_leaves(host, job_.parts[guest].pose.apply(v)) > 0;
+    });
   }
 
   void search_facets() {

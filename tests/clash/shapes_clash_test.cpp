@@ -51,6 +51,10 @@ TEST(ClashOfShapes, DeepOverlapsGetTheirClassWhateverTheFacets) {
   // The guest's surface reaches the host's centre, and touches the host's surface from inside.
   expect_meeting({sphere(1)}, {sphere(0.5), Vec3{0.3, 0.4, 0}}, ClashClass::contained, 1, 2e-3);
   expect_meeting({halfspace({0, 0, 1}, 0)}, {cone(1, 2), Vec3{0, 0, -3}}, ClashClass::contained, 4);
+  // A speck whose centre is 0.02 inside a ball, which is less than the ball's facets sag.
+  const Vec3 speck = Vec3{0.6, 0.48, 0.64} * 99.98;
+  const std::vector<Part> hidden{{sphere(100)}, {box({0.01, 0.01, 0.01}), speck}};
+  EXPECT_EQ(find_clashes(hidden).clashes.at(0).kind, ClashClass::contained);
   // The rod passes through the middle of a plate that is 1 thick.
   expect_meeting({box({9, 9, 1})}, {cylinder(0.1, 5)}, ClashClass::interfering, 0.5, 1e-4);
   expect_meeting({box({9, 9, 1})}, {convex({{0, 0, 0.25}, {1, 0, 3}, {-1, 1, 3}, {-1, -1, 3}})},
