@@ -1,6 +1,7 @@
 #include "convex/epa.hpp"
 
 #include "convex/facet_hull.hpp"
+#include "convex/polish.hpp"
 #include "convex/way_out.hpp"
 
 namespace abut::detail {
@@ -175,6 +176,7 @@ double expand_polytope(const Difference& difference, double precision, Simplex& 
     const Vertex vertex = difference.lowest(facet.inward);
     plane.keep_better(facet.inward, dot(facet.inward, vertex.at));
     if (-plane.gap - facet.depth <= precision || !polytope.grow(vertex, facet.facet)) {
+      try_parallel_sides(difference, plane);
       simplex = polytope.simplex_at(plane.normal * plane.gap, facet.facet);
       return std::max(facet.depth, 0.0);
     }

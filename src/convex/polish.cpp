@@ -77,29 +77,6 @@ bool over_cap(const Difference& difference, Vec3 n, double squareness, Vertex& n
   return false;
 }
 
-// Round sides that lie along each other touch in a line, on which Newton's method has no grip. The
-// normal is then square to one axis and points at the other.
-void try_parallel_sides(const Difference& difference, Plane& plane) {
-  const auto is_round = [](const Core& core) {
-    return core.kind == Core::Kind::cylinder || core.kind == Core::Kind::segment;
-  };
-  const Rod a{{0, 0, 1}, difference.a().half.z},
-      b{transposed(difference.b_in_a().rotation).row[2], difference.b().half.z};
-  constexpr double parallel_cosine = 0.9999;
-  if (!is_round(difference.a()) || !is_round(difference.b()) ||
-      std::abs(b.axis.z) < parallel_cosine)
-    return;
-  const auto [along_a, along_b] = nearest_on_rods(a, b, difference.b_in_a().offset);
-  const Vec3 step = difference.b_in_a().offset + b.axis * along_b - a.axis * along_a;
-  const Vec3 skew = cross(a.axis, b.axis);
-  for (const Vec3 way : {step - a.axis * step.z, step - b.axis * dot(b.axis, step),
-                         skew * std::copysign(1.0, dot(skew, step))}) {
-    if (way == Vec3{}) continue;
-    const Vec3 n = unit(way);
-    plane.keep_better(n, dot(n, difference.lowest(n).at));
-  }
-}
-
 // Where the two points face each other along the plane's normal, a gap needs no more proof. An
 // overlap is at least as deep as either point lies in the other core.
 bool prove_gap(const Difference& difference, const Vertex& nearest, const Plane& plane,
@@ -125,7 +102,6 @@ bool prove_gap(const Difference& difference, const Vertex& nearest, const Plane&
     plane = flat;
     return true;
   }
-  if (plane.gap > -infinity) try_parallel_sides(difference, plane);
   Simplex active = simplex;
   Vec3 n = plane.normal;
   for (int round = 0; round < most_rounds; ++round) {
@@ -169,6 +145,27 @@ bool gap_from_pieces(const Difference& difference, double precision, SimplexMemo
   for (int i = 0; i < simplex.count; ++i) memory.pieces[i] = simplex.vertex[i].pieces;
   memory.normal = plane.normal;
   return true;
+}
+
+void try_parallel_sides(const Difference& difference, Plane& plane) {
+  const auto is_round = [](const Core& core) {
+    return core.kind == Core::Kind::cylinder || core.kind == Core::Kind::segment;
+  };
+  const Rod a{{0, 0, 1}, difference.a().half.z},
+      b{transposed(difference.b_in_a().rotation).row[2], difference.b().half.z};
+  constexpr double parallel_cosine = 0.9999;
+  if (!is_round(difference.a()) || !is_round(difference.b()) ||
+      std::abs(b.axis.z) < parallel_cosine)
+    return;
+  const auto [along_a, along_b] = nearest_on_rods(a, b, difference.b_in_a().offset);
+  const Vec3 step = difference.b_in_a().offset + b.axis * along_b - a.axis * along_a;
+  const Vec3 skew = cross(a.axis, b.axis);
+  for (const Vec3 way : {step - a.axis * step.z, step - b.axis * dot(b.axis, step),
+                         skew * std::copysign(1.0, dot(skew, step))}) {
+    if (way == Vec3{}) continue;
+    const Vec3 n = unit(way);
+    plane.keep_better(n, dot(n, difference.lowest(n).at));
+  }
 }
 
 bool gap_at_cap(const Difference& difference, double precision, CoreGap& gap) {

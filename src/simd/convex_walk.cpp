@@ -162,6 +162,7 @@ HWY_INLINE bool expand(const Difference& difference, double precision, Surface& 
     if (steps == most_steps || !surface.grow(low, difference.error() / 4)) return false;
   }
   plane.gap = proved_gap(difference, plane.normal, surface.pieces(nearest.facet));
+  if (curved) try_parallel_sides(difference, plane);
   Simplex simplex;
   if (-plane.gap - nearest.depth > precision + difference.error() ||
       !surface.meet(plane.normal * plane.gap, nearest.facet, simplex))

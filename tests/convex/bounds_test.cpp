@@ -92,9 +92,10 @@ TEST(ConvexBounds, HoldAndConvergeOnNearlyDegeneratePairs) {
   EXPECT_LE(unconverged, count / 10'000);
 }
 
-TEST(ConvexBounds, KeepContactPointsOnASlantingSliver) {
+TEST(ConvexBounds, KeepContactPointsOnASlantingSliverAndOnParallelSides) {
   Random random(1);
-  EXPECT_TRUE(check_pair(hard_convex_encounter(388'800), random));
+  for (const int seed : {388'800, 43'832})
+    EXPECT_TRUE(check_pair(hard_convex_encounter(seed), random));
 }
 
 }  // namespace

@@ -33,7 +33,8 @@ bool check_frame(const Part& a, const Part& b, double span, std::array<Cache*, 3
   EXPECT_LE(d.lower, std::max(general.upper, 0.0));
   EXPECT_GE(d.upper, general.lower);
   const ContactPoint& deepest = c.points.at(0);
-  EXPECT_NEAR(dot(deepest.point_b - deepest.point_a, c.normal), c.signed_distance, 1e-5 * span);
+  EXPECT_NEAR(dot(deepest.point_b - deepest.point_a, deepest.normal), c.signed_distance,
+              1e-5 * span);
   for (const double margin : {0.0, std::max(general.lower, 0.0) * 0.99, general.upper * 1.01}) {
     if (margin < 0) continue;
     const bool near = within(a.shape, a.pose, b.shape, b.pose, margin, {.cache = caches[2]});
