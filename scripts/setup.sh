@@ -12,6 +12,10 @@ build_packages=(
   libhwy-dev=hwy/highway.h libtbb-dev=oneapi/tbb.h libfmt-dev=fmt/core.h
   nlohmann-json3-dev=nlohmann/json.hpp libcli11-dev=CLI/CLI.hpp libassimp-dev=assimp/scene.h
   libtinyxml2-dev=tinyxml2.h zlib1g-dev=zlib.h
+  libocct-data-exchange-dev=opencascade/STEPCAFControl_Reader.hxx
+  libocct-ocaf-dev=opencascade/TDocStd_Document.hxx
+  libocct-visualization-dev=opencascade/Graphic3d_AlphaMode.hxx
+  libocct-modeling-algorithms-dev=opencascade/BRepMesh_IncrementalMesh.hxx
 )
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev=gtest/gtest.h libgmp-dev=gmpxx.h libeigen3-dev=eigen3/Eigen/Core)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,15 +22,25 @@ struct ModelPart {
 
 /// What a file holds.
 struct Model {
-  std::string format{};  ///< "stl", "obj", "ply", "off", "gltf", "collada", "3mf" or "fbx".
-  std::string units{};   ///< The unit of the coordinates, as "m" or "mm"; empty if none is stated.
+  /// "stl", "obj", "ply", "off", "gltf", "collada", "3mf", "fbx", "step", "iges" or "ifc".
+  std::string format{};
+  std::string units{};  ///< The unit of the coordinates, as "m" or "mm"; empty if none is stated.
   std::vector<MeshData> meshes{};
   std::vector<ModelPart> parts{};
   std::vector<std::string> warnings{};  ///< What was skipped, each with its file and place.
+  /// How far the triangles stray from the curved surfaces of a CAD file, in `units`; 0 if nothing
+  /// is curved. Two parts that mate may be twice this apart, or overlap by that much.
+  double sag = 0;
+};
+
+struct ReadOptions {
+  /// The sag to aim for when meshing STEP, IGES and IFC, in the file's units. None means about a
+  /// ten-thousandth of the largest part. Model::sag tells what was reached.
+  std::optional<double> sag{};
 };
 
 /// Reads a model with at least one triangle. Throws Error with the file, the place and the cause.
-Model read_model(const std::filesystem::path& file);
+Model read_model(const std::filesystem::path& file, const ReadOptions& options = {});
 
 /// All the parts in their places as one mesh, with their triangles in order.
 MeshData merge_parts(Model model);
@@ -38,6 +49,7 @@ struct LoadOptions {
   Vec3 scale{1, 1, 1};  ///< Multiplies each vertex.
   bool solid = false;   ///< As in MeshOptions.
   std::function<void(const std::string&)> on_warning{};
+  std::optional<double> sag{};  ///< As in ReadOptions.
 };
 
 /// A whole file as one mesh. Throws Error as `read_model` and `mesh` do, naming the file.

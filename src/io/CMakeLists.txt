@@ -5,10 +5,13 @@ find_package(ZLIB REQUIRED)
 abut_library(io
   assimp_import.cpp
   byte_source.cpp
+  cad.cpp
+  cad_loader.cpp
   clash_file.cpp
   collada.cpp
   collada_mesh.cpp
   encoding.cpp
+  exchange_file.cpp
   face_list.cpp
   fbx.cpp
   fbx_records.cpp
@@ -16,6 +19,10 @@ abut_library(io
   glb.cpp
   gltf.cpp
   gltf_data.cpp
+  ifc.cpp
+  ifc_item.cpp
+  ifc_placement.cpp
+  iges_lines.cpp
   inflate.cpp
   json_document.cpp
   json_field.cpp
@@ -52,3 +59,7 @@ target_link_libraries(abut_io
 # It is all headers, so callers of the installed library need not have it.
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(ABUT_CAD)
+  add_subdirectory(occt)
+endif()

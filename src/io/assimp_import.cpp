@@ -18,6 +18,26 @@
 namespace abut::detail {
 namespace {
 
+  MeshData triangles_of(const aiMesh& mesh, double scale, const Place& place, Warnings& warnings) {
+    std::vector<Vec3> vertices;
+    vertices.reserve(mesh.mNumVertices);
+    for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
+      vertices.push_back(Vec3{v.x, v.y, v.z} * scale);
+      if (!in_range(vertices.back())) reject_vertex(vertices.back(), place);
+    }
+    FaceList faces;
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      const std::span corners(face.mIndices, face.mNumIndices);
+      for (const unsigned index : corners) checked_index(index, vertices.size(), place);
+      if (corners.size() >= 3) {
+        faces.add(corners, place);
+      } else {
+        warnings.skip_lines(place);
+      }
+    }
+    return std::move(faces).finish(std::move(vertices), warnings);
+  }
+
 class Converter {
  public:
   Converter(const aiScene& scene, const CheckedScene& checked, const Place& file,
@@ -70,36 +90,11 @@ class Converter {
         std::vector(node.mMeshes, node.mMeshes + node.mNumMeshes), meshes_.size());
     if (is_new) {
       const std::string where = fmt::format("{}: node {}", file_.file, excerpt(name_of(node)));
-      Welder welder;
-      for (const unsigned index : entry->first) {
-        const MeshData piece = triangles_of(*scene_.mMeshes[index], Place{where});
-        for (const auto& [a, b, c] : piece.triangles) {
-          welder.add({piece.vertices[a], piece.vertices[b], piece.vertices[c]});
-        }
-      }
-      meshes_.push_back(welder.finish());
+      std::vector<aiMesh*> pieces;
+      for (const unsigned index : entry->first) pieces.push_back(scene_.mMeshes[index]);
+      meshes_.push_back(weld_assimp_meshes(pieces, checked_.scale, Place{where}, warnings_));
     }
     return entry->second;
-  }
-
-  MeshData triangles_of(const aiMesh& mesh, const Place& place) {
-    std::vector<Vec3> vertices;
-    vertices.reserve(mesh.mNumVertices);
-    for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
-      vertices.push_back(Vec3{v.x, v.y, v.z} * checked_.scale);
-      if (!in_range(vertices.back())) reject_vertex(vertices.back(), place);
-    }
-    FaceList faces;
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      const std::span corners(face.mIndices, face.mNumIndices);
-      for (const unsigned index : corners) checked_index(index, vertices.size(), place);
-      if (corners.size() >= 3) {
-        faces.add(corners, place);
-      } else {
-        warnings_.skip_lines(place);
-      }
-    }
-    return std::move(faces).finish(std::move(vertices), warnings_);
   }
 
   const aiScene& scene_;
@@ -112,6 +107,17 @@ class Converter {
 };
 
 }  // namespace
+
+MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place, Warnings& warnings) {
+  Welder welder;
+  for (const aiMesh* mesh : meshes) {
+    const MeshData piece = triangles_of(*mesh, scale, place, warnings);
+    for (const auto& [a, b, c] : piece.triangles) {
+      welder.add({piece.vertices[a], piece.vertices[b], piece.vertices[c]});
+    }
+  }
+  return welder.finish();
+}
 
 Model import_with_assimp(const CheckedScene& scene, const Place& file, Warnings& warnings) {
   if (scene.names.empty()) return {};

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "abut/io.hpp"
 #include "io/place.hpp"
+
+struct aiMesh;
 
 namespace abut::detail {
 
@@ -25,6 +28,9 @@ struct CheckedScene {
   /// The faces of all the meshes, if some indices could not be checked. Assimp drops bad faces.
   std::optional<std::uint64_t> faces{};
 };
+
+/// The faces of all the meshes as one, with corners welded by position and multiplied by `scale`.
+MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place, Warnings& warnings);
 
 /// A part for each node that has faces, with corners welded by position.
 Model import_with_assimp(const CheckedScene& scene, const Place& file, Warnings& warnings);

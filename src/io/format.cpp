@@ -21,9 +21,9 @@ constexpr std::size_t head_bytes = 1 << 16;
 constexpr std::size_t text_test_bytes = 1024;
 
 constexpr std::string_view formats_read =
-    "abut reads STL, OBJ, PLY, OFF, glTF, GLB, Collada, 3MF and FBX";
+    "abut reads STL, OBJ, PLY, OFF, glTF, GLB, Collada, 3MF, FBX, STEP, IGES and IFC";
 
-constexpr std::array<std::pair<std::string_view, Format>, 11> extensions{
+constexpr std::array<std::pair<std::string_view, Format>, 16> extensions{
     {{".stl", Format::ascii_stl},
      {".stla", Format::ascii_stl},
      {".stlb", Format::ascii_stl},
@@ -34,11 +34,11 @@ constexpr std::array<std::pair<std::string_view, Format>, 11> extensions{
      {".glb", Format::gltf},
      {".dae", Format::collada},
      {".3mf", Format::three_mf},
-     {".fbx", Format::fbx}}};
+     {".fbx", Format::fbx},
+{".step", Format::step},{".stp", Format::step},{".iges", Format::iges},{".igs", Format::iges},{".ifc", Format::ifc}}};
 
-constexpr std::array<Description, 24> other_extensions{
-    {{".step", "STEP"},     {".stp", "STEP"},          {".iges", "IGES"},
-     {".igs", "IGES"},      {".ifc", "IFC"},           {".brep", "BREP"},
+constexpr std::array<Description, 22> other_extensions{
+    {{".stpz", "compressed STEP"}, {".ifczip", "compressed IFC"}, {".ifcxml", "IFC-XML"},{".brep", "BREP"},
      {".3ds", "3DS"},       {".blend", "Blender"},     {".dxf", "DXF"},
      {".dwg", "DWG"},       {".wrl", "VRML"},          {".x3d", "X3D"},
      {".usd", "USD"},       {".usda", "USD"},          {".usdz", "USD"},
@@ -90,11 +90,23 @@ void reject_stand_ins(std::string_view text, const Place& file) {
                                 contains(start, "<head") || contains(start, "<body"))) {
     file.fail("is an HTML page, not a model; download the raw file");
   }
-  if (text.starts_with("iso-10303-21"))
-    reject_format(contains(text, "'ifc") ? "IFC" : "STEP", file);
+}
+
+// STEP and IFC share a syntax, and differ in the schema that the header names.
+Format by_schema(std::string_view text) {
+  const std::size_t at = text.find("file_schema");
+  if (at == not_found) return Format::step;
+  return contains(text.substr(at, text.find(';', at) - at), "'ifc") ? Format::ifc : Format::step;
+}
+
+// Columns 73 to 80 of an IGES line hold its section's letter and its number.
+bool has_iges_start(std::string_view text) {
+  if (text.size() < 80 || text.find_first_of("\r\n") < 80 || text[72] != 's') return false;
+  return text.find_first_not_of("0 ", 73) == 79 && text[79] == '1';
 }
 
 Guess by_first_statement(std::string_view text) {
+  if (text.starts_with("iso-10303-21")) return by_schema(text);
   if (text.starts_with('<') && contains(text, "<collada")) return Format::collada;
   if (text.starts_with('{') && contains(text, "\"asset\"")) return Format::gltf;
   if (text.starts_with("; fbx") || text.starts_with("fbxheaderextension:")) return Format::fbx;
@@ -148,6 +160,7 @@ Format detect_format(ByteSource& source) {
   const std::string_view text = trimmed(whole_text);
   if (text.empty() && head.size() < head_bytes) file.fail("the file is empty");
   reject_stand_ins(text, file);
+  if (has_iges_start(whole_text)) return Format::iges;
   if (const Guess proved = by_first_statement(text)) return *proved;
   if (const auto other = look_up(other_extensions, extension)) reject_format(*other, file);
   if (head.starts_with("PK\x03\x04")) return Format::three_mf;

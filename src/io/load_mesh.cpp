@@ -9,7 +9,7 @@ namespace abut {
 
 Shape load_mesh(const std::filesystem::path& file, const LoadOptions& options) {
   detail::require_point(options.scale, "scale");
-  Model model = read_model(file);
+  Model model = read_model(file, {.sag = options.sag});
   if (options.on_warning) {
     for (const std::string& warning : model.warnings) options.on_warning(warning);
   }

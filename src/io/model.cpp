@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+#include <functional>
 #include <new>
 #include <utility>
 
@@ -16,10 +18,10 @@ using detail::Format;
 
 struct Reader {
   const char* format;
-  Model (*read)(detail::ByteSource&, detail::Warnings&);
+  std::function<Model(detail::ByteSource&, detail::Warnings&)> read;
 };
 
-Reader reader_for(Format format) {
+Reader reader_for(Format format, const ReadOptions& options) {
   switch (format) {
     case Format::ascii_stl:
       return {"stl", detail::read_ascii_stl};
@@ -37,6 +39,12 @@ Reader reader_for(Format format) {
       return {"3mf", detail::read_3mf};
     case Format::fbx:
       return {"fbx", detail::read_fbx};
+    case Format::step:
+      return {"step", std::bind_front(detail::read_step, options)};
+    case Format::iges:
+      return {"iges", std::bind_front(detail::read_iges, options)};
+    case Format::ifc:
+      return {"ifc", std::bind_front(detail::read_ifc, options)};
     case Format::binary_stl:
       break;
   }
@@ -45,10 +53,13 @@ Reader reader_for(Format format) {
 
 }  // namespace
 
-Model read_model(const std::filesystem::path& file) {
+Model read_model(const std::filesystem::path& file, const ReadOptions& options) {
+  if (options.sag && !(std::isfinite(*options.sag) && *options.sag > 0)) {
+    throw Error(fmt::format("sag must be finite and positive, not {}", *options.sag));
+  }
   detail::ByteSource source(file);
   const detail::Place whole{source.name()};
-  const Reader reader = reader_for(detail::detect_format(source));
+  const Reader reader = reader_for(detail::detect_format(source), options);
   detail::Warnings warnings;
   Model model;
   try {

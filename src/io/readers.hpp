@@ -27,6 +27,9 @@ Model read_gltf(ByteSource& source, Warnings& warnings);
 Model read_collada(ByteSource& source, Warnings& warnings);
 Model read_3mf(ByteSource& source, Warnings& warnings);
 Model read_fbx(ByteSource& source, Warnings& warnings);
+Model read_step(const ReadOptions& options, ByteSource& source, Warnings& warnings);
+Model read_iges(const ReadOptions& options, ByteSource& source, Warnings& warnings);
+Model read_ifc(const ReadOptions& options, ByteSource& source, Warnings& warnings);
 
 /// Adds `mesh` as a part at the origin, unless it has no triangles.
 inline void add_part(Model& model, std::string_view name, MeshData mesh) {

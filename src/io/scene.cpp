@@ -19,28 +19,9 @@ constexpr double rigid_defect = 2e-6;
 
 bool mirrors(const Mat3& m) { return dot(cross(m.row[0], m.row[1]), m.row[2]) < 0; }
 
-bool is_rigid(const Mat3& m) {
-  const Mat3 product = m * transposed(m);
-  for (int i = 0; i < 3; ++i) {
-    if (max_norm(product.row[i] - Mat3{}.row[i]) > rigid_defect) return false;
-  }
-  return !mirrors(m);
-}
-
 Pose pose_of(const Affine& rigid) {
   const auto& [a, b, c] = rigid.linear.row;
   return Pose::from_matrix(rigid.shift, {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z});
-}
-
-MeshData transformed(MeshData mesh, const Affine& transform, const Place& file) {
-  for (Vec3& vertex : mesh.vertices) {
-    vertex = transform.apply(vertex);
-    if (!in_range(vertex)) reject_vertex(vertex, file);
-  }
-  if (mirrors(transform.linear)) {
-    for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
-  }
-  return mesh;
 }
 
 void check_instances(const std::vector<MeshData>& meshes,
@@ -60,6 +41,25 @@ void check_instances(const std::vector<MeshData>& meshes,
 }
 
 }  // namespace
+
+bool is_rigid(const Mat3& m) {
+  const Mat3 product = m * transposed(m);
+  for (int i = 0; i < 3; ++i) {
+    if (max_norm(product.row[i] - Mat3{}.row[i]) > rigid_defect) return false;
+  }
+  return !mirrors(m);
+}
+
+MeshData transformed(MeshData mesh, const Affine& transform, const Place& file) {
+  for (Vec3& vertex : mesh.vertices) {
+    vertex = transform.apply(vertex);
+    if (!in_range(vertex)) reject_vertex(vertex, file);
+  }
+  if (mirrors(transform.linear)) {
+    for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+  }
+  return mesh;
+}
 
 Model place_meshes(std::vector<MeshData> meshes, const std::vector<MeshInstance>& instances,
                    const Place& file) {

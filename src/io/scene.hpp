@@ -29,6 +29,12 @@ struct MeshInstance {
   Affine mesh_in_world{};
 };
 
+/// Whether it is a rotation, to the precision that files have.
+bool is_rigid(const Mat3& m);
+
+/// A moved copy, with its winding kept outward. Throws Error for a vertex that gets out of range.
+MeshData transformed(MeshData mesh, const Affine& transform, const Place& file);
+
 /// A part for each instance of a mesh that has triangles. Rigid instances share their mesh; any
 /// other gets a transformed copy, with its winding kept outward under a mirror.
 Model place_meshes(std::vector<MeshData> meshes, const std::vector<MeshInstance>& instances,
