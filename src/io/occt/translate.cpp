@@ -69,18 +69,27 @@ void note_transfer_failures(const Transfer_TransientProcess& process, const Numb
   }
 }
 
+// Many exporters leave out names and descriptions, which OpenCASCADE counts as failures.
+std::string_view serious_failure(const Interface_Check& check) {
+  for (int i = 1; i <= check.NbFails(); ++i) {
+    const std::string_view cause = check.CFail(i);
+    if (!cause.ends_with("not a quoted String")) return cause;
+  }
+  return {};
+}
+
 // A damaged colour or date does no harm, but the translator follows null pointers in geometry.
 void reject_damaged_step(const StepData_StepModel& model, CadScene& scene) {
   if (const Handle(Interface_Check)& whole = model.GlobalCheck(); whole->HasFailed()) {
     scene.warnings.push_back({0, std::string("OpenCASCADE reports: ") + whole->CFail(1)});
   }
   for (int i = 1; i <= model.NbEntities(); ++i) {
-    const Handle(Interface_Check)& check = model.Check(i, true);
-    if (!check->HasFailed()) continue;
+    const std::string failure(serious_failure(*model.Check(i, true)));
+    if (failure.empty()) continue;
     const Handle(Standard_Transient)& entity = model.Value(i);
     const std::string_view type = entity->DynamicType()->Name();
     const auto id = static_cast<std::uint64_t>(model.IdentLabel(entity));
-    const std::string cause = "#" + std::to_string(id) + " is damaged: " + check->CFail(1);
+    const std::string cause = "#" + std::to_string(id) + " is damaged: " + failure;
     if (type.starts_with("StepVisual_") || type.starts_with("StepDimTol_")) continue;
     if (entity->IsKind(STANDARD_TYPE(StepGeom_GeometricRepresentationItem)) ||
         entity->IsKind(STANDARD_TYPE(StepShape_TopologicalRepresentationItem)) ||
