@@ -6,6 +6,7 @@ abut_library(abut
   clash/facets.cpp
   clash/flush.cpp
   clash/pair_check.cpp
+  clash/patch.cpp
   clash/repeats.cpp
   convex/box_pair.cpp
   convex/convex_ray.cpp

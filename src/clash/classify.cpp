@@ -25,10 +25,13 @@ class Classifier {
       return;
     }
     if (clash.distance > 0) return;
-    // A part that may be wholly inside is searched finely, since it may be thinner than the
-    // tolerance.
-    const double precision = fits_box(0) || fits_box(1) ? rounding_ : tolerance_ / 16;
-    const std::array depth{depth_of(0, precision), depth_of(1, precision)};
+    std::array depth{depth_of(0, tolerance_ / 16), depth_of(1, tolerance_ / 16)};
+    // A part that is wholly inside may be thinner than the tolerance, so it is searched finely.
+    const auto may_be_foil = [&](int i) {
+      return depth[i].distance <= tolerance_ && fits_box(i) &&
+             parts_[1 - i].mesh.interior() != nullptr && stays_near(i, Region::outside, rounding_);
+    };
+    if (may_be_foil(0) || may_be_foil(1)) depth = {depth_of(0, rounding_), depth_of(1, rounding_)};
     const int deeper = depth[1].distance > depth[0].distance ? 1 : 0;
     clash.depth = depth[deeper].distance;
     if (is_contained(0, depth) || is_contained(1, depth)) {

@@ -18,25 +18,25 @@
 namespace abut::detail {
 namespace {
 
-  MeshData triangles_of(const aiMesh& mesh, double scale, const Place& place, Warnings& warnings) {
-    std::vector<Vec3> vertices;
-    vertices.reserve(mesh.mNumVertices);
-    for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
-      vertices.push_back(Vec3{v.x, v.y, v.z} * scale);
-      if (!in_range(vertices.back())) reject_vertex(vertices.back(), place);
-    }
-    FaceList faces;
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      const std::span corners(face.mIndices, face.mNumIndices);
-      for (const unsigned index : corners) checked_index(index, vertices.size(), place);
-      if (corners.size() >= 3) {
-        faces.add(corners, place);
-      } else {
-        warnings.skip_lines(place);
-      }
-    }
-    return std::move(faces).finish(std::move(vertices), warnings);
+MeshData triangles_of(const aiMesh& mesh, double scale, const Place& place, Warnings& warnings) {
+  std::vector<Vec3> vertices;
+  vertices.reserve(mesh.mNumVertices);
+  for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
+    vertices.push_back(Vec3{v.x, v.y, v.z} * scale);
+    if (!in_range(vertices.back())) reject_vertex(vertices.back(), place);
   }
+  FaceList faces;
+  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+    const std::span corners(face.mIndices, face.mNumIndices);
+    for (const unsigned index : corners) checked_index(index, vertices.size(), place);
+    if (corners.size() >= 3) {
+      faces.add(corners, place);
+    } else {
+      warnings.skip_lines(place);
+    }
+  }
+  return std::move(faces).finish(std::move(vertices), warnings);
+}
 
 class Converter {
  public:
@@ -108,7 +108,8 @@ class Converter {
 
 }  // namespace
 
-MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place, Warnings& warnings) {
+MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place,
+                            Warnings& warnings) {
   Welder welder;
   for (const aiMesh* mesh : meshes) {
     const MeshData piece = triangles_of(*mesh, scale, place, warnings);

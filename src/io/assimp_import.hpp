@@ -30,7 +30,8 @@ struct CheckedScene {
 };
 
 /// The faces of all the meshes as one, with corners welded by position and multiplied by `scale`.
-MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place, Warnings& warnings);
+MeshData weld_assimp_meshes(std::span<aiMesh* const> meshes, double scale, const Place& place,
+                            Warnings& warnings);
 
 /// A part for each node that has faces, with corners welded by position.
 Model import_with_assimp(const CheckedScene& scene, const Place& file, Warnings& warnings);

@@ -35,16 +35,34 @@ constexpr std::array<std::pair<std::string_view, Format>, 16> extensions{
      {".dae", Format::collada},
      {".3mf", Format::three_mf},
      {".fbx", Format::fbx},
-{".step", Format::step},{".stp", Format::step},{".iges", Format::iges},{".igs", Format::iges},{".ifc", Format::ifc}}};
+     {".step", Format::step},
+     {".stp", Format::step},
+     {".iges", Format::iges},
+     {".igs", Format::iges},
+     {".ifc", Format::ifc}}};
 
-constexpr std::array<Description, 22> other_extensions{
-    {{".stpz", "compressed STEP"}, {".ifczip", "compressed IFC"}, {".ifcxml", "IFC-XML"},{".brep", "BREP"},
-     {".3ds", "3DS"},       {".blend", "Blender"},     {".dxf", "DXF"},
-     {".dwg", "DWG"},       {".wrl", "VRML"},          {".x3d", "X3D"},
-     {".usd", "USD"},       {".usda", "USD"},          {".usdz", "USD"},
-     {".amf", "AMF"},       {".sldprt", "SolidWorks"}, {".sldasm", "SolidWorks"},
-     {".skp", "SketchUp"},  {".3dm", "Rhino"},         {".vtk", "VTK"},
-     {".fcstd", "FreeCAD"}, {".urdf", "URDF"},         {".mtl", "material"}}};
+constexpr std::array<Description, 22> other_extensions{{{".stpz", "compressed STEP"},
+                                                        {".ifczip", "compressed IFC"},
+                                                        {".ifcxml", "IFC-XML"},
+                                                        {".brep", "BREP"},
+                                                        {".3ds", "3DS"},
+                                                        {".blend", "Blender"},
+                                                        {".dxf", "DXF"},
+                                                        {".dwg", "DWG"},
+                                                        {".wrl", "VRML"},
+                                                        {".x3d", "X3D"},
+                                                        {".usd", "USD"},
+                                                        {".usda", "USD"},
+                                                        {".usdz", "USD"},
+                                                        {".amf", "AMF"},
+                                                        {".sldprt", "SolidWorks"},
+                                                        {".sldasm", "SolidWorks"},
+                                                        {".skp", "SketchUp"},
+                                                        {".3dm", "Rhino"},
+                                                        {".vtk", "VTK"},
+                                                        {".fcstd", "FreeCAD"},
+                                                        {".urdf", "URDF"},
+                                                        {".mtl", "material"}}};
 
 constexpr std::array<Description, 10> signatures{
     {{"\x1F\x8B\x08", "is compressed with gzip; unpack it first"},

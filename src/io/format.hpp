@@ -4,7 +4,20 @@
 
 namespace abut::detail {
 
-enum class Format { binary_stl, ascii_stl, obj, ply, off, gltf, collada, three_mf, fbx, step, iges, ifc };
+enum class Format {
+  binary_stl,
+  ascii_stl,
+  obj,
+  ply,
+  off,
+  gltf,
+  collada,
+  three_mf,
+  fbx,
+  step,
+  iges,
+  ifc
+};
 
 /// Tells a file's format from its first bytes or, where they prove nothing, from its extension.
 /// Consumes nothing. Throws Error for a file that is empty or of any other kind, saying which.

@@ -20,9 +20,14 @@ constexpr std::size_t ifc_name = 2, ifc_object_placement = 5, ifc_representation
 
 // In metres or radians.
 double ifc_unit_size(const ExchangeFile& ifc, const Entity* unit) {
-  constexpr std::array<std::pair<std::string_view, double>, 8> prefixes{
-      {{"$", 1}, {".MICRO.", 1e-6}, {".MILLI.", 1e-3}, {".CENTI.", 1e-2}, {".DECI.", 0.1},
-       {".DECA.", 10}, {".HECTO.", 100}, {".KILO.", 1e3}}};
+  constexpr std::array<std::pair<std::string_view, double>, 8> prefixes{{{"$", 1},
+                                                                         {".MICRO.", 1e-6},
+                                                                         {".MILLI.", 1e-3},
+                                                                         {".CENTI.", 1e-2},
+                                                                         {".DECI.", 0.1},
+                                                                         {".DECA.", 10},
+                                                                         {".HECTO.", 100},
+                                                                         {".KILO.", 1e3}}};
   double size = 1;
   while (unit->type.starts_with("IFCCONVERSIONBASEDUNIT")) {
     const Entity& measure = ifc.required(*unit, 3);
@@ -30,7 +35,8 @@ double ifc_unit_size(const ExchangeFile& ifc, const Entity* unit) {
     unit = &ifc.required(measure, 1);
   }
   for (const auto& [prefix, factor] : prefixes) {
-    if (unit->type == "IFCSIUNIT" && ifc.argument(*unit, 2) == prefix && size > 0) return size * factor;
+    if (unit->type == "IFCSIUNIT" && ifc.argument(*unit, 2) == prefix && size > 0)
+      return size * factor;
   }
   ifc.place(*unit).fail(fmt::format("#{} is not a unit of any known size", unit->id));
 }
@@ -59,15 +65,17 @@ std::pair<std::string, double> ifc_named_unit(std::optional<double> metres) {
 
 bool is_ifc_matter(std::string_view type) {
   constexpr std::array<std::string_view, 9> immaterial{
-      "IFCOPENINGELEMENT", "IFCOPENINGSTANDARDCASE", "IFCVOIDINGFEATURE", "IFCSPACE", "IFCSPATIALZONE",
-      "IFCANNOTATION", "IFCGRID", "IFCVIRTUALELEMENT", "IFCDISTRIBUTIONPORT"};
+      "IFCOPENINGELEMENT", "IFCOPENINGSTANDARDCASE", "IFCVOIDINGFEATURE",
+      "IFCSPACE",          "IFCSPATIALZONE",         "IFCANNOTATION",
+      "IFCGRID",           "IFCVIRTUALELEMENT",      "IFCDISTRIBUTIONPORT"};
   return std::ranges::find(immaterial, type) == immaterial.end();
 }
 
 Affine ifc_inverse(const Affine& transform) {
   const auto& [a, b, c] = transform.linear.row;
   const double volume = dot(cross(a, b), c);
-  const Mat3 back = transposed(Mat3{{cross(b, c) / volume, cross(c, a) / volume, cross(a, b) / volume}});
+  const Mat3 back =
+      transposed(Mat3{{cross(b, c) / volume, cross(c, a) / volume, cross(a, b) / volume}});
   return {back, -(back * transform.shift)};
 }
 
@@ -108,7 +116,8 @@ class IfcReader {
     };
     if (std::ranges::none_of(ifc_.references(entity), is_shape)) return nullptr;
     const std::vector<std::string_view> values = list_items(entity.arguments);
-    if (values.size() <= ifc_representation || !values[ifc_representation].starts_with('#')) return nullptr;
+    if (values.size() <= ifc_representation || !values[ifc_representation].starts_with('#'))
+      return nullptr;
     return ifc_.optional(entity, ifc_representation);
   }
 
@@ -137,7 +146,8 @@ class IfcReader {
       budget_.enter(depth, ifc_.place(item));
       const Entity& map = ifc_.required(item, 0);
       gather(ifc_.required(map, 1),
-             placement * ifc_operator(ifc_, ifc_.required(item, 1)) * ifc_axes(ifc_, ifc_.required(map, 0)),
+             placement * ifc_operator(ifc_, ifc_.required(item, 1)) *
+                 ifc_axes(ifc_, ifc_.required(map, 0)),
              depth + 1, items);
     }
   }
@@ -200,7 +210,8 @@ class IfcReader {
       }
     }
     if (pieces.empty()) return;
-    instances_.push_back({name_of(element), joined(pieces, ifc_.place(element)), pieces[0].mesh_in_world});
+    instances_.push_back(
+        {name_of(element), joined(pieces, ifc_.place(element)), pieces[0].mesh_in_world});
   }
 
   // All the pieces as one mesh, in the frame of the first.

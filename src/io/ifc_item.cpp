@@ -110,7 +110,8 @@ double IfcMesher::choose_fineness(std::span<const Entity* const> entities) {
     } else if (type == "IFCSWEPTDISKSOLID") {
       profile = std::max(profile, ifc_.number(*entity, 1));
     } else if (type == "IFCCIRCLE" || type == "IFCELLIPSE") {
-      arc = std::max({arc, ifc_.number(*entity, 1), ifc_.number(*entity, type == "IFCCIRCLE" ? 1 : 2)});
+      arc = std::max(
+          {arc, ifc_.number(*entity, 1), ifc_.number(*entity, type == "IFCCIRCLE" ? 1 : 2)});
     }
   }
   const auto sides_for = [&](double radius, double most) {
@@ -119,8 +120,10 @@ double IfcMesher::choose_fineness(std::span<const Entity* const> entities) {
     return std::clamp(std::ceil(wanted), least_sides, most);
   };
   const double sides = sides_for(profile, most_sides), arc_sides = sides_for(arc, most_arc_sides);
-  importer_->SetPropertyInteger(AI_CONFIG_IMPORT_IFC_CYLINDRICAL_TESSELLATION, static_cast<int>(sides));
-  importer_->SetPropertyFloat(AI_CONFIG_IMPORT_IFC_SMOOTHING_ANGLE, static_cast<float>(360 / arc_sides));
+  importer_->SetPropertyInteger(AI_CONFIG_IMPORT_IFC_CYLINDRICAL_TESSELLATION,
+                                static_cast<int>(sides));
+  importer_->SetPropertyFloat(AI_CONFIG_IMPORT_IFC_SMOOTHING_ANGLE,
+                              static_cast<float>(360 / arc_sides));
   return std::max(profile * (1 - std::cos(std::numbers::pi / sides)),
                   arc * (1 - std::cos(std::numbers::pi / arc_sides)));
 }
@@ -137,7 +140,8 @@ IfcFacets IfcMesher::facets(const Entity& item, std::span<const IfcItem> opening
                                        ifc_.place(item), warnings);
     }
   } catch (const Error&) {
-    return {.fault = fmt::format("Assimp makes invalid faces of its {}, which is left out", item.type)};
+    return {.fault =
+                fmt::format("Assimp makes invalid faces of its {}, which is left out", item.type)};
   }
   if (facets.mesh.triangles.empty()) {
     return {.fault = fmt::format("Assimp cannot mesh its {}, which is left out", item.type)};

@@ -30,7 +30,8 @@ Mat3 ifc_frame(const ExchangeFile& ifc, const Entity& owner, const Entity* given
   const Vec3 z = ifc_direction(ifc, given_z, {0, 0, 1});
   const Vec3 usual_x = z.y == 0 && z.z == 0 ? Vec3{0, 1, 0} : Vec3{1, 0, 0};
   const Vec3 across = cross(z, ifc_direction(ifc, given_x, usual_x));
-  if (across == Vec3{}) ifc.place(owner).fail(fmt::format("the axes of #{} are parallel", owner.id));
+  if (across == Vec3{})
+    ifc.place(owner).fail(fmt::format("the axes of #{} are parallel", owner.id));
   const Vec3 y = unit(across);
   return {{cross(y, z), y, z}};
 }
@@ -62,7 +63,8 @@ Affine ifc_operator(const ExchangeFile& ifc, const Entity& entity) {
     return value;
   };
   auto [x, y, z] =
-      ifc_frame(ifc, entity, solid ? ifc.optional(entity, 4) : nullptr, ifc.optional(entity, 0)).row;
+      ifc_frame(ifc, entity, solid ? ifc.optional(entity, 4) : nullptr, ifc.optional(entity, 0))
+          .row;
   if (dot(ifc_direction(ifc, ifc.optional(entity, 1), y), y) < 0) y = -y;
   const double along_x = scale(3, 1), along_y = uniform ? along_x : scale(solid ? 5 : 4, along_x);
   const double along_z = uniform || !solid ? along_x : scale(6, along_x);

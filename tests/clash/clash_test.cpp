@@ -40,6 +40,18 @@ TEST(Clash, DepthIsFoundWhereNoVertexIsInside) {
   EXPECT_NEAR(bars.depth, 0.2, 1e-6);
 }
 
+TEST(Clash, ALowBumpIsMeasuredAmongThousandsOfFlushTriangles) {
+  // Two slabs share a face, and a rib of the upper one, with no vertex in the lower, dips 0.01.
+  Soup upper = box_soup({-1, 0.3, -0.01}, {2, 0.31, 0.5});
+  for (int cell = 0; cell < 900; ++cell) {
+    const Vec3 corner{(cell % 30) / 30.0, std::floor(cell / 30.0) / 30, 0};
+    upper.add(box_soup(corner, corner + Vec3{0.03, 0.005, 1}));
+  }
+  const Clash clash = clash_of(block({0, 0, -1}, {1, 1, 0}), upper.solid());
+  EXPECT_EQ(clash.kind, ClashClass::interfering);
+  EXPECT_NEAR(clash.depth, 0.01, 1e-6);
+}
+
 TEST(Clash, MatesTouchWithinTheToleranceOnEitherSide) {
   for (const double gap : {-5e-4, 0.0, 5e-4}) {
     const Clash clash =

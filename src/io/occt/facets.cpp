@@ -1,15 +1,17 @@
 #include <BRepAdaptor_Curve.hxx>
 #include <BRepAdaptor_Surface.hxx>
 #include <BRepMesh_IncrementalMesh.hxx>
+#include <BRepTools.hxx>
 #include <BRep_Tool.hxx>
+#include <NCollection_DataMap.hxx>
 #include <Poly_PolygonOnTriangulation.hxx>
 #include <Poly_Triangulation.hxx>
 #include <TopExp.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopTools_ShapeMapHasher.hxx>
-#include <NCollection_DataMap.hxx>
 #include <TopoDS.hxx>
 #include <algorithm>
+#include <sstream>
 
 #include "io/occt/stages.hpp"
 
@@ -46,7 +48,9 @@ double surface_sag(const TopoDS_Face& face, const Poly_Triangulation& facets) {
     int a = 0, b = 0, c = 0;
     facets.Triangle(i).Get(a, b, c);
     const auto uv = [&](int node) { return facets.UVNode(node).XY(); };
-    const auto collapsed = [&](int p, int q) { return nodes[p].IsEqual(nodes[q], Precision::Confusion()); };
+    const auto collapsed = [&](int p, int q) {
+      return nodes[p].IsEqual(nodes[q], Precision::Confusion());
+    };
     if (collapsed(a, b) || collapsed(b, c) || collapsed(c, a)) continue;
     measure((uv(a) + uv(b) + uv(c)) / 3, (nodes[a] + nodes[b] + nodes[c]) / 3);
     for (const auto& [p, q] : {std::pair(a, b), {b, c}, {c, a}}) {
@@ -76,11 +80,11 @@ double outline_sag(const TopoDS_Edge& edge, const Poly_PolygonOnTriangulation& o
 // that has it, so that faces meet exactly whatever their own placements round to.
 class FaceCollector {
  public:
-  // False if the face has no triangles.
-  bool add(const TopoDS_Face& face) {
+  // The face's sag, or none if it has no triangles.
+  std::optional<double> add(const TopoDS_Face& face) {
     TopLoc_Location location;
     const Handle(Poly_Triangulation) facets = BRep_Tool::Triangulation(face, location);
-    if (facets.IsNull() || facets->NbTriangles() == 0) return false;
+    if (facets.IsNull() || facets->NbTriangles() == 0) return std::nullopt;
     std::vector<Vec3>& vertices = body_.mesh.vertices;
     const std::size_t base = vertices.size() - 1;  // Nodes count from 1.
     const gp_Trsf& placement = location.Transformation();
@@ -99,8 +103,7 @@ class FaceCollector {
       };
       body_.mesh.triangles.push_back({corner(1), corner(flipped ? 3 : 2), corner(flipped ? 2 : 3)});
     }
-    body_.sag = std::max(body_.sag, surface_sag(face, *facets));
-    return true;
+    return surface_sag(face, *facets);
   }
 
   CadBody finish() && { return std::move(body_); }
@@ -134,6 +137,65 @@ class FaceCollector {
   NCollection_DataMap<TopoDS_Shape, std::vector<Vec3>, TopTools_ShapeMapHasher> edges_;
 };
 
+// The mesher takes the sag as an aim. A face that misses it by more than this factor is a fault,
+// and is kept out of the body's sag, where it would hide clashes all over the model.
+constexpr double sag_allowance = 2;
+
+struct Faceted {
+  CadBody body;
+  int faces = 0;
+  std::vector<TopoDS_Shape> missing{}, coarse{};
+  double worst = 0;
+
+  auto faults() const { return std::pair(missing.size(), coarse.empty() ? 0 : worst); }
+  bool is_sound() const { return missing.empty() && coarse.empty(); }
+};
+
+Faceted collect(const TopoDS_Shape& shape, double aim) {
+  FaceCollector collector;
+  Faceted made;
+  double sound_sag = 0;
+  for (TopExp_Explorer each(shape, TopAbs_FACE); each.More(); each.Next(), ++made.faces) {
+    const std::optional<double> sag = collector.add(TopoDS::Face(each.Current()));
+    made.worst = std::max(made.worst, sag.value_or(0));
+    if (!sag) {
+      made.missing.push_back(each.Current());
+    } else if (*sag > sag_allowance * aim) {
+      made.coarse.push_back(each.Current());
+    } else {
+      sound_sag = std::max(sound_sag, *sag);
+    }
+  }
+  made.body = std::move(collector).finish();
+  made.body.sag = std::max(made.body.sag, sound_sag);
+  return made;
+}
+
+// The mesher fails on some valid faces, by chance of where its points fall, so it gets more tries
+// with other points: first within the faulty faces, and then on the whole body.
+Faceted collect_with_retries(const TopoDS_Shape& shape, const IMeshTools_Parameters& usual) {
+  constexpr int retries = 3;
+  Faceted best = collect(shape, usual.Deflection);
+  for (int retry = 0; retry < retries && !best.is_sound(); ++retry) {
+    IMeshTools_Parameters other = usual;
+    other.DeflectionInterior = usual.Deflection / 3;
+    if (retry == 0) {
+      BRepTools::Clean(compound_of(best.coarse));
+    } else {
+      BRepTools::Clean(shape);
+      other.Deflection *= 0.7;
+      other.Angle *= 0.9;
+    }
+    if (retry == 2) other.MeshAlgo = IMeshTools_MeshAlgoType_Delabella;
+    const BRepMesh_IncrementalMesh mesher(shape, other);
+    Faceted again = collect(shape, usual.Deflection);
+    fprintf(stderr, "DBG retry %d: %zu %g -> %zu %g\n", retry, best.missing.size(), best.worst,
+            again.missing.size(), again.worst);
+    if (again.faults() < best.faults()) best = std::move(again);
+  }
+  return best;
+}
+
 }  // namespace
 
 void facet_bodies(const std::vector<ExactBody>& bodies, std::optional<double> sag,
@@ -154,16 +216,19 @@ void facet_bodies(const std::vector<ExactBody>& bodies, std::optional<double> sa
   const BRepMesh_IncrementalMesh mesher(compound_of(shapes), parameters);
 
   for (const auto& [shape, name] : bodies) {
-    FaceCollector collector;
-    int faces = 0, missing = 0;
-    for (TopExp_Explorer each(shape, TopAbs_FACE); each.More(); each.Next(), ++faces) {
-      if (!collector.add(TopoDS::Face(each.Current()))) ++missing;
-    }
-    if (missing > 0) {
-      scene.warnings.push_back({0, "part \"" + name + "\": " + std::to_string(missing) + " of its " +
-                                       std::to_string(faces) + " faces could not be meshed"});
-    }
-    scene.bodies.push_back(std::move(collector).finish());
+    Faceted made = collect_with_retries(shape, parameters);
+    const auto warn = [&, &part = name](std::size_t count, const auto&... fault) {
+      if (count == 0) return;
+      std::ostringstream text;
+      text.precision(3);
+      ((text << "part \"" << part << "\": " << count << " of its " << made.faces << " faces ")
+       << ... << fault);
+      scene.warnings.push_back({0, text.str()});
+    };
+    warn(made.missing.size(), "could not be meshed");
+    warn(made.coarse.size(), "could be meshed only to within ", made.worst / scene.unit_size, " ",
+         scene.units);
+    scene.bodies.push_back(std::move(made.body));
   }
 }
 

@@ -18,8 +18,10 @@ struct CadFailure : std::runtime_error {
 };
 
 /// Fills the document, and gives the scene its units and a warning for whatever is left out.
-void translate_step(const CadRequest& request, Handle(TDocStd_Document) & document, CadScene& scene);
-void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & document, CadScene& scene);
+void translate_step(const CadRequest& request, Handle(TDocStd_Document) & document,
+                    CadScene& scene);
+void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & document,
+                    CadScene& scene);
 
 /// Restates the placements that scale or mirror, so that OpenCASCADE reads them as STEP means them.
 void restate_operators(const StepData_StepModel& model);

@@ -34,7 +34,8 @@ Handle(StepGeom_Direction) step_direction(const gp_Dir& direction) {
 bool restate(const Handle(Operator) & given) {
   // The axes are completed as by base_axis in ISO 10303-42.
   const gp_Dir z = direction_or(given->Axis3(), gp::DZ());
-  const gp_Dir near_x = direction_or(given->Axis1(), z.IsParallel(gp::DX(), 1e-12) ? gp::DY() : gp::DX());
+  const gp_Dir near_x =
+      direction_or(given->Axis1(), z.IsParallel(gp::DX(), 1e-12) ? gp::DY() : gp::DX());
   const gp_Dir y = z.Crossed(near_x), x = y.Crossed(z);
   const bool mirrored = direction_or(given->Axis2(), y).Dot(y) < 0;
   const double scale = given->HasScale() ? given->Scale() : 1;

@@ -25,7 +25,7 @@
 namespace abut::detail {
 namespace {
 
-using Numbering = std::function<std::uint64_t(const Handle(Standard_Transient) &)>;
+using Numbering = std::function<std::uint64_t(const Handle(Standard_Transient)&)>;
 
 struct CadUnit {
   const char* name;
@@ -163,10 +163,12 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
 
   for (const Handle(STEPCAFControl_ExternFile) & other : reader.ExternFiles()) {
     if (other->GetTransferStatus()) continue;
-    scene.warnings.push_back({0, std::string("a part is left out, as its file is missing or damaged: ") +
-                                     other->GetName()->ToCString()});
+    scene.warnings.push_back(
+        {0, std::string("a part is left out, as its file is missing or damaged: ") +
+                other->GetName()->ToCString()});
   }
-  const Handle(Transfer_TransientProcess) process = plain.WS()->TransferReader()->TransientProcess();
+  const Handle(Transfer_TransientProcess) process =
+      plain.WS()->TransferReader()->TransientProcess();
   if (process.IsNull()) return;
   const Numbering number_of = [&](const Handle(Standard_Transient) & entity) {
     return entity.IsNull() ? 0 : model->IdentLabel(entity);
@@ -175,7 +177,10 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
     const Handle(Standard_Transient)& entity = model->Value(i);
     if (entity->IsKind(STANDARD_TYPE(StepShape_FaceSurface)) &&
         TransferBRep::ShapeResult(process, entity).IsNull()) {
-      scene.warnings.push_back({number_of(entity), transferred ? "a face could not be read, or belongs to no part, and is left out" : "a face could not be read"});
+      scene.warnings.push_back(
+          {number_of(entity),
+           transferred ? "a face could not be read, or belongs to no part, and is left out"
+                       : "a face could not be read"});
     }
   }
   note_transfer_failures(*process, number_of, scene);
@@ -204,7 +209,8 @@ void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & docume
   const double size = model->GlobalSection().UnitValue();
   choose_unit(scene,
               [&](const CadUnit& unit) { return std::abs(size / unit.millimetres - 1) < 1e-9; });
-  const Handle(Transfer_TransientProcess) process = reader.WS()->TransferReader()->TransientProcess();
+  const Handle(Transfer_TransientProcess) process =
+      reader.WS()->TransferReader()->TransientProcess();
   if (!process.IsNull()) note_transfer_failures(*process, number_of, scene);
 }
 
