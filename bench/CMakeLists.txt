@@ -17,6 +17,7 @@ endfunction()
 abut_bench_program(abut_bench
   broad/race.cpp
   broad/worlds.cpp
+  cad/race.cpp
   convex/race.cpp
   convex/tracking.cpp
   convex/workloads.cpp
@@ -42,6 +43,12 @@ foreach(program abut_bench broad_abut convex_abut soup_abut soup_load)
   abut_configure(${program})
   target_link_libraries(${program} PRIVATE abut::io)
 endforeach()
+
+if(ABUT_CAD)
+  find_library(OCCT_TKBO TKBO HINTS "${OCCT_INCLUDE_DIR}/../../lib" REQUIRED)
+  abut_bench_program(cad_occt peers/cad_occt.cpp)
+  target_link_libraries(cad_occt PRIVATE abut_occt "${OCCT_TKBO}")
+endif()
 
 # Debian's FCL library keeps its assertions and is tuned for no CPU. A copy of its headers without
 # their `extern template` lines has the compiler build the same code here, at its best.

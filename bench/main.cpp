@@ -10,8 +10,8 @@ namespace {
 
 int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   const bool peers = wanted.erase("--alone") == 0;
-  std::set<std::string> known{"broad",    "worlds", "convex", "cost",
-                              "features", "large",  "plant",  "tracking"};
+  std::set<std::string> known{"broad",    "cad",   "worlds", "convex",  "cost",
+                              "features", "large", "plant",  "tracking"};
   known.insert(family_names.begin(), family_names.end());
   if (wanted.erase("soups") > 0) wanted.insert(family_names.begin(), family_names.end());
   if (!std::ranges::includes(known, wanted)) {
@@ -34,6 +34,7 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   if (wanted.contains("features")) time_features(report);
   if (wanted.contains("large")) time_large_files(programs, report);
   if (wanted.contains("plant")) time_plants(programs, report);
+  if (wanted.contains("cad")) race_on_cad(programs, peers, report);
   const std::filesystem::path file = programs.parent_path() / "bench.json";
   report.write_json(file);
   fmt::print(stderr, "\nThe same figures are in {}\n", file.string());

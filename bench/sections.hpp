@@ -38,4 +38,7 @@ void time_large_files(const std::filesystem::path& programs, Report& report);
 /// `abut clash` on generated plants of 10,000 and 100,000 parts, whose faults it must find.
 void time_plants(const std::filesystem::path& programs, Report& report);
 
+/// `abut clash` beside OpenCASCADE's exact queries, on the assemblies in the folder ABUT_DATA.
+void race_on_cad(const std::filesystem::path& programs, bool peers, Report& report);
+
 }  // namespace abut::bench

@@ -139,7 +139,9 @@ Runner declare_clash(CLI::App& command) {
   add_value(command, "--clearance", "D", arguments->clearance, parse_length,
             "Also report gaps under D");
   add_value(command, "--tolerance", "T", arguments->tolerance, parse_length,
-            "Gaps and overlaps up to T are mates (default: from the size of the parts)");
+            "Gaps and overlaps up to T are mates (default: from the parts' size and sag)");
+  add_value(command, "--sag", "S", arguments->sag, parse_length,
+            "Mesh CAD surfaces to within S, in each file's unit");
   PairRules& rules = arguments->rules;
   add_words(command, "--ignore", "NAME", rules.ignore, "Leave out the parts named like NAME");
   command.add_option("--ignore-pair", rules.ignore_pairs, "Leave out pairs of an A and a B")

@@ -22,6 +22,7 @@ PartSummary named_part(const InputFile& input, const std::string& own, std::size
 }
 
 void add_model(const InputFile& input, Model model, Assembly& assembly) {
+  assembly.sag = std::max(assembly.sag, model.sag);
   std::vector<PartSummary> summaries = describe_parts(input, model);
   std::vector<std::optional<Shape>> shapes(model.meshes.size());
   for (std::size_t i = 0; i < model.parts.size(); ++i) {
@@ -35,6 +36,7 @@ void add_model(const InputFile& input, Model model, Assembly& assembly) {
 }
 
 void add_scene(const InputFile& input, const Scene& scene, Assembly& assembly) {
+  assembly.sag = std::max(assembly.sag, scene.sag);
   for (PartSummary& summary : describe_parts(input, scene))
     assembly.summaries.push_back(std::move(summary));
   for (const SceneBody& body : scene.bodies) assembly.parts.push_back({body.shape, body.pose});
@@ -86,7 +88,7 @@ void make_names_unique(std::vector<PartSummary>& parts) {
   }
 }
 
-Assembly load_assembly(std::span<const InputFile> inputs) {
+Assembly load_assembly(std::span<const InputFile> inputs, const ReadOptions& options) {
   std::vector<Scene> scenes;
   std::vector<ModelFile> models;
   // A scene's shapes are built as it is read, so models are converted to its unit. An empty model
@@ -104,7 +106,7 @@ Assembly load_assembly(std::span<const InputFile> inputs) {
   ProgressBar reading("reading");
   for (const InputFile& input : inputs) {
     reading.show(models.size(), inputs.size());
-    if (!is_scene_file(input.file)) models.push_back(open_model(input.file));
+    if (!is_scene_file(input.file)) models.push_back(open_model(input.file, options));
   }
   Assembly assembly{.units = unify_units(models)};
   ProgressBar building("building");

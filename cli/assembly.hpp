@@ -30,6 +30,6 @@ struct Assembly {
   double sag = 0;
 };
 
-Assembly load_assembly(std::span<const InputFile> inputs);
+Assembly load_assembly(std::span<const InputFile> inputs, const ReadOptions& options = {});
 
 }  // namespace abut::cli

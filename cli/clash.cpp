@@ -74,7 +74,7 @@ Status run_clash(const ClashArguments& arguments) {
   const SavedClashes baseline =
       arguments.baseline ? read_clashes(*arguments.baseline) : SavedClashes{};
 
-  Assembly assembly = load_assembly(inputs);
+  Assembly assembly = load_assembly(inputs, {.sag = arguments.sag});
   if (arguments.out) vet_output(*arguments.out, assembly.files_in_scenes);
   vet_rules(arguments.rules, assembly.summaries);
   warn_of_open_parts(assembly.summaries);

@@ -41,7 +41,7 @@ struct PairRules {
 struct ClashArguments {
   std::vector<std::string> files{}, lists{};
   double clearance = 0;
-  std::optional<double> tolerance{};
+  std::optional<double> tolerance{}, sag{};
   PairRules rules{};
   std::optional<std::string> baseline{}, out{};
   bool json = false, csv = false;

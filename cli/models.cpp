@@ -51,6 +51,7 @@ void convert(ModelFile& source, const ModelFile& reference) {
   for (ModelPart& part : model.parts) {
     part.pose = Pose::from_matrix(converted(part.pose.xyz()), part.pose.matrix());
   }
+  model.sag *= *from / *to;
   model.units = units;
 }
 
@@ -79,9 +80,9 @@ auto naming(const std::string& file, const Work& work) {
 
 }  // namespace
 
-ModelFile open_model(const std::string& file) {
+ModelFile open_model(const std::string& file, const ReadOptions& options) {
   try {
-    ModelFile opened{file, read_model(file)};
+    ModelFile opened{file, read_model(file, options)};
     std::ranges::for_each(opened.model.warnings, print_warning);
     return opened;
   } catch (const std::bad_alloc&) {

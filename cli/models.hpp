@@ -16,7 +16,7 @@ struct ModelFile {
 };
 
 /// Reads a file and prints its warnings. Throws Error as `read_model` does.
-ModelFile open_model(const std::string& file);
+ModelFile open_model(const std::string& file, const ReadOptions& options = {});
 
 /// Converts the models to the first unit that any of them states, with a warning for each that is
 /// converted or states none. Returns that unit, or nothing if none is stated.

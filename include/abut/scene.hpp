@@ -24,6 +24,7 @@ struct Scene {
   std::vector<SceneBody> bodies{};
   std::vector<std::filesystem::path> files{};  ///< The model files that its shapes came from.
   std::vector<std::string> warnings{};         ///< What was skipped or is in another unit.
+  double sag = 0;  ///< The greatest Model::sag of those files, as they were scaled.
 };
 
 struct SceneOptions {

@@ -69,6 +69,8 @@ MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, 
     prefix = file.string() + ": ";
     for (const std::string& warning : model.warnings) on_warning_(warning);
     if (scale == Vec3{1, 1, 1}) compare_units(file, model.units);
+    sag_ = std::max(
+        sag_, model.sag * std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)}));
     MeshData data = merge_parts(std::move(model));
     for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};
     if (form == Form::hull) return {.shape = convex(std::move(data.vertices))};

@@ -44,6 +44,9 @@ class MeshCache {
   /// The files that are held.
   std::vector<std::filesystem::path> files() const;
 
+  /// The greatest Model::sag of the files so far, as they were scaled.
+  double sag() const { return sag_; }
+
  private:
   using Key = std::tuple<std::filesystem::path, double, double, double, Form>;
 
@@ -63,6 +66,7 @@ class MeshCache {
   std::uint64_t budget_, bytes_ = 0, uses_ = 0;
   std::string first_units_, file_with_first_units_;
   bool closed_is_solid_ = false;
+  double sag_ = 0;
 };
 
 }  // namespace abut::detail

@@ -89,6 +89,7 @@ class SceneReader {
     root.at("bodies").for_each([this](const JsonField& body) { read_body(body); });
     if (const auto joints = root.find("joints")) check_joints(*joints);
     scene_.files = meshes_.files();
+    scene_.sag = meshes_.sag();
   }
 
   Scene finish() && { return std::move(scene_); }

@@ -3,6 +3,9 @@ find_package(nlohmann_json REQUIRED)
 abut_test(command_tests
   SOURCES assembly_test.cpp commands_test.cpp report_test.cpp scene_test.cpp ../support/plant.cpp
   LIBRARIES io_samples fmt::fmt nlohmann_json::nlohmann_json)
+if(ABUT_CAD)
+  target_sources(command_tests PRIVATE cad_test.cpp)
+endif()
 add_dependencies(command_tests abut_program abut_example_assembly)
 target_compile_definitions(command_tests PRIVATE
   ABUT_PROGRAM_FOLDER="$<TARGET_FILE_DIR:abut_program>"

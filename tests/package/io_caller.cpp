@@ -4,7 +4,9 @@
 #include <iostream>
 #include <sstream>
 
-int main() {
+int main(int argc, char** argv) {
+  // A STEP file of one part, which takes the OpenCASCADE module to read.
+  if (argc > 1 && abut::read_model(argv[1]).parts.size() != 1) return 1;
   std::istringstream query(
       R"({"id": 1, "query": "ray_cast", "ray": {"origin": [0, 0, 1], "direction": [0, 0, 1]},)"
       R"( "a": {"shape": {"type": "mesh", "vertices": [[0, 0, 0]], "triangles": [[0, 0, 0]]}}})");
