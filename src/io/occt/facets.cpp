@@ -6,6 +6,7 @@
 #include <NCollection_DataMap.hxx>
 #include <Poly_PolygonOnTriangulation.hxx>
 #include <Poly_Triangulation.hxx>
+#include <ShapeUpgrade_ShapeDivideClosed.hxx>
 #include <TopExp.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopTools_ShapeMapHasher.hxx>
@@ -143,12 +144,11 @@ constexpr double sag_allowance = 2;
 
 struct Faceted {
   CadBody body;
-  int faces = 0;
-  std::vector<TopoDS_Shape> missing{}, coarse{};
+  std::size_t faces = 0, missing = 0, coarse = 0;
   double worst = 0;
 
-  auto faults() const { return std::pair(missing.size(), coarse.empty() ? 0 : worst); }
-  bool is_sound() const { return missing.empty() && coarse.empty(); }
+  auto faults() const { return std::pair(missing, coarse == 0 ? 0 : worst); }
+  bool is_sound() const { return missing == 0 && coarse == 0; }
 };
 
 Faceted collect(const TopoDS_Shape& shape, double aim) {
@@ -159,9 +159,9 @@ Faceted collect(const TopoDS_Shape& shape, double aim) {
     const std::optional<double> sag = collector.add(TopoDS::Face(each.Current()));
     made.worst = std::max(made.worst, sag.value_or(0));
     if (!sag) {
-      made.missing.push_back(each.Current());
+      ++made.missing;
     } else if (*sag > sag_allowance * aim) {
-      made.coarse.push_back(each.Current());
+      ++made.coarse;
     } else {
       sound_sag = std::max(sound_sag, *sag);
     }
@@ -171,26 +171,24 @@ Faceted collect(const TopoDS_Shape& shape, double aim) {
   return made;
 }
 
-// The mesher fails on some valid faces, by chance of where its points fall, so it gets more tries
-// with other points: first within the faulty faces, and then on the whole body.
-Faceted collect_with_retries(const TopoDS_Shape& shape, const IMeshTools_Parameters& usual) {
-  constexpr int retries = 3;
-  Faceted best = collect(shape, usual.Deflection);
-  for (int retry = 0; retry < retries && !best.is_sound(); ++retry) {
-    IMeshTools_Parameters other = usual;
-    other.DeflectionInterior = usual.Deflection / 3;
-    if (retry == 0) {
-      BRepTools::Clean(compound_of(best.coarse));
-    } else {
-      BRepTools::Clean(shape);
-      other.Deflection *= 0.7;
-      other.Angle *= 0.9;
+// The mesher can leave a free-form face too coarse, and fails on some valid cones at their seam.
+// So a faulty body is meshed more finely, and then again with its closed faces cut in two.
+Faceted collect_with_retries(TopoDS_Shape shape, IMeshTools_Parameters parameters) {
+  const double aim = parameters.Deflection;
+  parameters.Deflection = 0.7 * aim;
+  parameters.DeflectionInterior = aim / 3;
+  Faceted best = collect(shape, aim);
+  for (const bool without_seams : {false, true}) {
+    if (best.is_sound()) break;
+    if (best.missing > 0 && !without_seams) continue;
+    BRepTools::Clean(shape);
+    if (without_seams) {
+      ShapeUpgrade_ShapeDivideClosed divider(shape);
+      if (!divider.Perform()) break;
+      shape = divider.Result();
     }
-    if (retry == 2) other.MeshAlgo = IMeshTools_MeshAlgoType_Delabella;
-    const BRepMesh_IncrementalMesh mesher(shape, other);
-    Faceted again = collect(shape, usual.Deflection);
-    fprintf(stderr, "DBG retry %d: %zu %g -> %zu %g\n", retry, best.missing.size(), best.worst,
-            again.missing.size(), again.worst);
+    const BRepMesh_IncrementalMesh mesher(shape, parameters);
+    Faceted again = collect(shape, aim);
     if (again.faults() < best.faults()) best = std::move(again);
   }
   return best;
@@ -225,8 +223,8 @@ void facet_bodies(const std::vector<ExactBody>& bodies, std::optional<double> sa
        << ... << fault);
       scene.warnings.push_back({0, text.str()});
     };
-    warn(made.missing.size(), "could not be meshed");
-    warn(made.coarse.size(), "could be meshed only to within ", made.worst / scene.unit_size, " ",
+    warn(made.missing, "could not be meshed");
+    warn(made.coarse, "could be meshed only to within ", made.worst / scene.unit_size, " ",
          scene.units);
     scene.bodies.push_back(std::move(made.body));
   }
