@@ -65,5 +65,17 @@ TEST_F(As1, ABoltMovedSidewaysIsThatDeepInItsNutBracketAndPlate) {
   EXPECT_EQ(found, (PartPairs{{bolt, nut}, {bolt, bracket}, {bolt, plate}}));
 }
 
+TEST(Koch, EverySolidIsClosedAndOnlyItsSixOpenShellsAreNot) {
+  const char* const data = std::getenv("ABUT_DATA");
+  if (data == nullptr || *data == '\0') GTEST_SKIP() << "skipped: ABUT_DATA is not set";
+  const Model arm = read_model(std::filesystem::path(data) / "assemblies/koch-follower-arm.step");
+  EXPECT_EQ(arm.parts.size(), 161U);
+  EXPECT_EQ(arm.meshes.size(), 32U);
+  EXPECT_EQ(arm.warnings, std::vector<std::string>());
+  // The file has six OPEN_SHELL entities.
+  const auto is_open = [](const MeshData& own) { return !is_closed(own.vertices, own.triangles); };
+  EXPECT_EQ(std::ranges::count_if(arm.meshes, is_open), 6);
+}
+
 }  // namespace
 }  // namespace abut::test

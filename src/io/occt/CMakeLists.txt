@@ -15,6 +15,7 @@ add_library(abut_cad MODULE
   assembly.cpp
   bodies.cpp
   facets.cpp
+  iges_subfigures.cpp
   module.cpp
   step_operators.cpp
   translate.cpp)

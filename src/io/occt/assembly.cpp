@@ -58,7 +58,9 @@ class Flattener {
       const std::string name = joined_path(
           path, instance_name(label_name(product), is_instance ? label_name(label) : ""));
       const Affine placed =
-          is_instance ? parent * affine_of(XCAFDoc_ShapeTool::GetLocation(label)) : parent;
+          is_instance
+              ? parent * affine_of(XCAFDoc_ShapeTool::GetLocation(label)) * stretch_at(label)
+              : parent;
       const TopoDS_Shape shape = XCAFDoc_ShapeTool::GetShape(product);
       TDF_LabelSequence components;
       if (XCAFDoc_ShapeTool::GetComponents(product, components) && !components.IsEmpty()) {

@@ -6,6 +6,7 @@
 #include <NCollection_DataMap.hxx>
 #include <Poly_PolygonOnTriangulation.hxx>
 #include <Poly_Triangulation.hxx>
+#include <ShapeFix.hxx>
 #include <ShapeUpgrade_ShapeDivideClosed.hxx>
 #include <TopExp.hxx>
 #include <TopExp_Explorer.hxx>
@@ -186,6 +187,7 @@ Faceted collect_with_retries(TopoDS_Shape shape, IMeshTools_Parameters parameter
       ShapeUpgrade_ShapeDivideClosed divider(shape);
       if (!divider.Perform()) break;
       shape = divider.Result();
+      ShapeFix::SameParameter(shape, false);
     }
     const BRepMesh_IncrementalMesh mesher(shape, parameters);
     Faceted again = collect(shape, aim);

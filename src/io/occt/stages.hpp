@@ -1,8 +1,11 @@
 #pragma once
 
+#include <STEPCAFControl_Reader.hxx>
 #include <StepData_StepModel.hxx>
 #include <TDocStd_Document.hxx>
 #include <TopoDS_Shape.hxx>
+#include <XSControl_Reader.hxx>
+#include <map>
 #include <stdexcept>
 
 #include "io/cad_module.hpp"
@@ -23,8 +26,19 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
 void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & document,
                     CadScene& scene);
 
-/// Restates the placements that scale or mirror, so that OpenCASCADE reads them as STEP means them.
-void restate_operators(const StepData_StepModel& model);
+/// The scale along each axis of the STEP operators that scale or mirror, by their numbers.
+using Stretches = std::map<int, Vec3>;
+
+/// These are taken before the transfer, and after it are attached to the instances that they place.
+Stretches take_stretches(const StepData_StepModel& model);
+void attach_stretches(const Stretches& stretches, STEPCAFControl_Reader& reader,
+                      const TDocStd_Document& document);
+
+/// What to apply to an instance before its location.
+Affine stretch_at(const TDF_Label& instance);
+
+/// Prepares the scaled subfigures of an IGES file for the transfer.
+void scale_subfigures(XSControl_Reader& reader);
 
 /// The exact shape of a CadBody, and the name of its first instance.
 struct ExactBody {

@@ -1,20 +1,25 @@
-#include <StepGeom_CartesianPoint.hxx>
+#include <STEPConstruct_Assembly.hxx>
+#include <STEPConstruct_Tool.hxx>
 #include <StepGeom_CartesianTransformationOperator3d.hxx>
 #include <StepGeom_Direction.hxx>
-#include <StepToGeom.hxx>
-#include <TCollection_HAsciiString.hxx>
-#include <gp_Trsf.hxx>
+#include <StepRepr_NextAssemblyUsageOccurrence.hxx>
+#include <StepRepr_ProductDefinitionShape.hxx>
+#include <StepRepr_ShapeRepresentationRelationshipWithTransformation.hxx>
+#include <StepShape_ContextDependentShapeRepresentation.hxx>
+#include <TDataStd_RealArray.hxx>
+#include <XCAFDoc_DocumentTool.hxx>
+#include <XSControl_WorkSession.hxx>
 
 #include "io/occt/stages.hpp"
 
-// OpenCASCADE 7.6 takes every CARTESIAN_TRANSFORMATION_OPERATOR_3D to be right-handed, and divides
-// by its scale, origin and all. A mirror is a rotation with a negative scale, so each operator has
-// a twin that OpenCASCADE turns into what the original means. The outcome is checked.
+// OpenCASCADE 7.6 reads only the rigid part of a CARTESIAN_TRANSFORMATION_OPERATOR_3D: its origin
+// and its first and third axes. What remains is a stretch along the part's own axes.
 
 namespace abut::detail {
 namespace {
 
 using Operator = StepGeom_CartesianTransformationOperator3d;
+using Placing = StepShape_ContextDependentShapeRepresentation;
 
 gp_Dir direction_or(const Handle(StepGeom_Direction) & given, const gp_Dir& otherwise) {
   if (given.IsNull() || given->NbDirectionRatios() != 3) return otherwise;
@@ -22,49 +27,73 @@ gp_Dir direction_or(const Handle(StepGeom_Direction) & given, const gp_Dir& othe
           given->DirectionRatiosValue(3)};
 }
 
-Handle(StepGeom_Direction) step_direction(const gp_Dir& direction) {
-  const Handle(TColStd_HArray1OfReal) ratios = new TColStd_HArray1OfReal(1, 3);
-  for (int i = 1; i <= 3; ++i) ratios->SetValue(i, direction.Coord(i));
-  Handle(StepGeom_Direction) made = new StepGeom_Direction;
-  made->Init(new TCollection_HAsciiString, ratios);
-  return made;
+Vec3 stretch_of(const Operator& given) {
+  const double scale = given.HasScale() ? given.Scale() : 1;
+  if (given.Axis2().IsNull() || given.Axis3().IsNull()) return {scale, scale, scale};
+  const gp_Dir y =
+      direction_or(given.Axis3(), gp::DZ()).Crossed(direction_or(given.Axis1(), gp::DX()));
+  return {scale, direction_or(given.Axis2(), y).Dot(y) < 0 ? -scale : scale, scale};
 }
 
-// Whether OpenCASCADE now reads the operator as x -> origin + scale · axes · x.
-bool restate(const Handle(Operator) & given) {
-  // The axes are completed as by base_axis in ISO 10303-42.
-  const gp_Dir z = direction_or(given->Axis3(), gp::DZ());
-  const gp_Dir near_x =
-      direction_or(given->Axis1(), z.IsParallel(gp::DX(), 1e-12) ? gp::DY() : gp::DX());
-  const gp_Dir y = z.Crossed(near_x), x = y.Crossed(z);
-  const bool mirrored = direction_or(given->Axis2(), y).Dot(y) < 0;
-  const double scale = given->HasScale() ? given->Scale() : 1;
-  if (!mirrored && scale == 1) return true;
-  gp_Trsf read;
-  if (!(scale > 0) || given->LocalOrigin()->NbCoordinates() != 3) return false;
-
-  const double factor = mirrored ? -scale : scale;
-  const Handle(StepGeom_CartesianPoint) origin = given->LocalOrigin();
-  const Handle(StepGeom_CartesianPoint) moved = new StepGeom_CartesianPoint;
-  moved->Init3D(new TCollection_HAsciiString, origin->CoordinatesValue(1) / factor,
-                origin->CoordinatesValue(2) / factor, origin->CoordinatesValue(3) / factor);
-  given->Init(new TCollection_HAsciiString, true, step_direction(mirrored ? -x : x), true,
-              step_direction(y), moved, true, 1 / factor, true, step_direction(mirrored ? -z : z));
-  if (!StepToGeom::MakeTransformation3d(given, read)) return false;
-  const gp_Mat meant(x.XYZ() * scale, y.XYZ() * factor, z.XYZ() * scale);
-  const gp_Mat fault = read.VectorialPart() - meant;
-  return fault.Row(1).Modulus() + fault.Row(2).Modulus() + fault.Row(3).Modulus() < 1e-9 * scale;
+// The label of the instance that is placed, if the transform leads from it to its assembly.
+TDF_Label placed_instance(STEPCAFControl_Reader& reader, const Handle(Placing) & placing,
+                          const TDocStd_Document& document) {
+  const Handle(XSControl_WorkSession) session = reader.ChangeReader().WS();
+  const auto owner = placing->RepresentedProductRelation();
+  if (owner.IsNull()) return {};
+  const auto use =
+      Handle(StepRepr_NextAssemblyUsageOccurrence)::DownCast(owner->Definition().Value());
+  if (use.IsNull() || STEPConstruct_Assembly::CheckSRRReversesNAUO(session->Graph(), placing)) {
+    return {};
+  }
+  return STEPCAFControl_Reader::FindInstance(use, XCAFDoc_DocumentTool::ShapeTool(document.Main()),
+                                             STEPConstruct_Tool(session),
+                                             reader.GetShapeLabelMap());
 }
 
 }  // namespace
 
-void restate_operators(const StepData_StepModel& model) {
+Stretches take_stretches(const StepData_StepModel& model) {
+  Stretches stretches;
   for (int i = 1; i <= model.NbEntities(); ++i) {
     const Handle(Operator) given = Handle(Operator)::DownCast(model.Value(i));
-    if (!given.IsNull() && !restate(given)) {
-      throw CadFailure(model.IdentLabel(given), "this scaled or mirrored placement can't be read");
-    }
+    if (given.IsNull()) continue;
+    const Vec3 stretch = stretch_of(*given);
+    if (!(stretch.x > 0)) throw CadFailure(model.IdentLabel(given), "a scale must be positive");
+    if (stretch.y != 1) stretches.emplace(model.IdentLabel(given), stretch);
+    given->UnSetScale();
   }
+  return stretches;
+}
+
+void attach_stretches(const Stretches& stretches, STEPCAFControl_Reader& reader,
+                      const TDocStd_Document& document) {
+  const Handle(StepData_StepModel) model = reader.ChangeReader().StepModel();
+  Stretches unattached = stretches;
+  constexpr const char* refusal = "a scale or a mirror is read only where it places an instance";
+  for (int i = 1; !stretches.empty() && i <= model->NbEntities(); ++i) {
+    const auto placing = Handle(Placing)::DownCast(model->Value(i));
+    if (placing.IsNull()) continue;
+    const auto relation = Handle(StepRepr_RepresentationRelationshipWithTransformation)::DownCast(
+        placing->RepresentationRelation());
+    if (relation.IsNull()) continue;
+    const auto found =
+        stretches.find(model->IdentLabel(relation->TransformationOperator().Value()));
+    if (found == stretches.end()) continue;
+    const TDF_Label instance = placed_instance(reader, placing, document);
+    if (instance.IsNull()) throw CadFailure(found->first, refusal);
+    const Handle(TDataStd_RealArray) factors = TDataStd_RealArray::Set(instance, 0, 2);
+    for (int k = 0; k < 3; ++k) factors->SetValue(k, component(found->second, k));
+    unattached.erase(found->first);
+  }
+  if (!unattached.empty()) throw CadFailure(unattached.begin()->first, refusal);
+}
+
+Affine stretch_at(const TDF_Label& instance) {
+  Handle(TDataStd_RealArray) factors;
+  if (!instance.FindAttribute(TDataStd_RealArray::GetID(), factors)) return {};
+  return {{{Vec3{factors->Value(0), 0, 0}, Vec3{0, factors->Value(1), 0},
+            Vec3{0, 0, factors->Value(2)}}}};
 }
 
 }  // namespace abut::detail

@@ -157,8 +157,9 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
   }
   const Handle(StepData_StepModel) model = plain.StepModel();
   reject_damaged_step(*model, scene);
-  restate_operators(*model);
+  const Stretches stretches = take_stretches(*model);
   const bool transferred = reader.Transfer(document);
+  attach_stretches(stretches, reader, *document);
   choose_step_unit(plain, scene);
 
   for (const Handle(STEPCAFControl_ExternFile) & other : reader.ExternFiles()) {
@@ -204,6 +205,7 @@ void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & docume
     scene.warnings.push_back(
         {number_of(model->Value(i)), std::string("an entity is damaged: ") + check->CFail(1)});
   }
+  scale_subfigures(reader);
   reader.Transfer(document);
   // The header's unit is a multiple of the one that the transfer converts to.
   const double size = model->GlobalSection().UnitValue();
