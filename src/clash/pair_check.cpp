@@ -64,8 +64,9 @@ class PairCheck {
     for (const Aabb& box : {job.boxes[a], job.boxes[b]}) {
       if (is_bounded(box)) reach += max_norm(box.lo) + max_norm(box.hi);
     }
-    // Rounding is no overlap, even with no tolerance.
-    tolerance_ = std::max(job.tolerance, 4096 * roundoff * reach);
+    // Rounding is no overlap, even with no tolerance, nor does it bring a gap under the clearance.
+    noise_ = 4096 * roundoff * reach;
+    tolerance_ = std::max(job.tolerance, noise_);
     rounding_ = std::min(job.tolerance * depth_share, 16 * roundoff * reach);
   }
 
@@ -84,7 +85,7 @@ class PairCheck {
     clash_.point = (gap.point_a + gap.point_b) / 2;
     if (gap.lower > job_.tolerance) {
       clash_.kind = ClashClass::close;
-      return gap.distance < job_.clearance ? std::optional(clash_) : std::nullopt;
+      return gap.distance < job_.clearance - noise_ ? std::optional(clash_) : std::nullopt;
     }
     if (!may_nest() &&
         (gap.distance > 0 || parts_with_a_nudge({gap.feature_a.element, gap.feature_b.element})))
@@ -183,7 +184,7 @@ class PairCheck {
   const ClashJob& job_;
   const Part &a_, &b_;
   Clash clash_;
-  double tolerance_, rounding_;
+  double noise_, tolerance_, rounding_;
 };
 
 }  // namespace
