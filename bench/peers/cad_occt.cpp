@@ -19,7 +19,8 @@ namespace {
 
 void gather(const TDF_LabelSequence& labels, const TopLoc_Location& parent,
             std::vector<TopoDS_Shape>& parts) {
-  for (const TDF_Label& label : labels) {
+  for (int i = 1; i <= labels.Size(); ++i) {
+    const TDF_Label& label = labels(i);
     TDF_Label product = label;
     XCAFDoc_ShapeTool::GetReferredShape(label, product);
     TDF_LabelSequence components;

@@ -9,7 +9,7 @@
 #include "abut/io.hpp"
 #include "io/place.hpp"
 
-struct aiMesh;
+struct aiMesh;  // NOLINT(readability-identifier-naming): Assimp's name.
 
 namespace abut::detail {
 

@@ -47,7 +47,8 @@ class Flattener {
   void add_all(const TDF_LabelSequence& labels, const std::string& path, const Affine& parent,
                std::size_t depth) {
     std::vector<TopoDS_Shape> loose_faces;
-    for (const TDF_Label& label : labels) {
+    for (int i = 1; i <= labels.Size(); ++i) {
+      const TDF_Label& label = labels(i);
       if (depth > max_node_depth || ++nodes_ > max_nodes) {
         throw CadFailure(0, "the assembly has more than " + std::to_string(max_nodes) +
                                 " instances, or is nested more than " +

@@ -162,7 +162,9 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
   attach_stretches(stretches, reader, *document);
   choose_step_unit(plain, scene);
 
-  for (const Handle(STEPCAFControl_ExternFile) & other : reader.ExternFiles()) {
+  using Files = std::remove_cvref_t<decltype(reader.ExternFiles())>;
+  for (Files::Iterator each(reader.ExternFiles()); each.More(); each.Next()) {
+    const Handle(STEPCAFControl_ExternFile)& other = each.Value();
     if (other->GetTransferStatus()) continue;
     scene.warnings.push_back(
         {0, std::string("a part is left out, as its file is missing or damaged: ") +
