@@ -49,8 +49,7 @@ class StepWriter {
       const Vec3 side = at[b] - at[a];
       const std::string plane =
           add("PLANE(''," + axes(at[a], cross(side, at[c] - at[a]), side) + ")");
-      faces.push_back(add("FACE_SURFACE('',(" + add("FACE_BOUND(''," + loop + ",.T.)") + ")," +
-                          plane + ",.T.)"));
+      faces.push_back(face_on(plane, loop));
     }
     return add("FACETED_BREP(''," + add("CLOSED_SHELL(''," + list(faces) + ")") + ")");
   }
@@ -138,6 +137,10 @@ class StepWriter {
   std::string axes(Vec3 origin, Vec3 z = {0, 0, 1}, Vec3 x = {1, 0, 0}) {
     return add("AXIS2_PLACEMENT_3D(''," +
                list({point(origin), direction(z), direction(x)}).substr(1));
+  }
+  std::string face_on(const std::string& plane, const std::string& loop) {
+    return add("FACE_SURFACE('',(" + add("FACE_BOUND(''," + loop + ",.T.)") + ")," + plane +
+               ",.T.)");
   }
   std::string shape_of(const std::string& owner) {
     return add("PRODUCT_DEFINITION_SHAPE('',''," + owner + ")");
