@@ -28,6 +28,9 @@ class BroadPhase {
   const NumberPairs& pairs() const { return pairs_; }
   std::size_t first_fresh() const { return first_fresh_; }
 
+  /// For a caller that keeps its own list. Later updates give only the fresh pairs.
+  void forget_pairs() { pairs_.resize(first_fresh_ = 0); }
+
  private:
   enum Flag : std::uint8_t { changed = 1, loose = 2, frozen = 4 };
 

@@ -100,6 +100,7 @@ std::vector<BodyPair> PairTable::search(const Bodies& bodies, const SearchOption
   if (!changes_.slots().empty()) {
     move_boxes(bodies);
     list_fresh(bodies);
+    broad_.forget_pairs();
     merge_fresh();
     changes_.clear();
   }

@@ -72,6 +72,7 @@ void check_steps(int seed) {
   std::vector<Aabb> boxes(random.below(layout == 3 || random.below(4) == 0 ? 60 : 500),
                           detail::empty_box);
   std::vector<detail::BroadPhase> phases;
+  phases.reserve(4);
   for (int method = 0; method < 4; ++method) phases.emplace_back(static_cast<Broadphase>(method));
   for (int step = 0; step < 12; ++step) {
     const int one_in = step == 0 ? 1 : std::array{1, 3, 20, 20, 300}[random.below(5)];
