@@ -152,6 +152,7 @@ Runner declare_clash(CLI::App& command) {
   const auto as_given = [](std::string_view, const std::string& text) { return text; };
   add_value(command, "--baseline", "OLD", arguments->baseline, as_given,
             "Fail only on what is new or worse since this --json report");
+  command.add_flag("--strict", arguments->strict, "Make it an error if part of a file is not read");
   add_json_flag(command, arguments->json);
   command.add_flag("--csv", arguments->csv, "Print CSV, for a spreadsheet")->excludes("--json");
   add_value(command, "--out", "FILE", arguments->out, as_given,

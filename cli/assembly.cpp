@@ -24,6 +24,7 @@ PartSummary named_part(const InputFile& input, const std::string& own, std::size
 void add_model(const InputFile& input, Model model, Assembly& assembly) {
   assembly.sag = std::max(assembly.sag, model.sag);
   std::vector<PartSummary> summaries = describe_parts(input, model);
+  std::ranges::move(model.warnings, std::back_inserter(assembly.warnings));
   std::vector<std::optional<Shape>> shapes(model.meshes.size());
   for (std::size_t i = 0; i < model.parts.size(); ++i) {
     const ModelPart& part = model.parts[i];
@@ -40,6 +41,7 @@ void add_scene(const InputFile& input, const Scene& scene, Assembly& assembly) {
   for (PartSummary& summary : describe_parts(input, scene))
     assembly.summaries.push_back(std::move(summary));
   for (const SceneBody& body : scene.bodies) assembly.parts.push_back({body.shape, body.pose});
+  std::ranges::copy(scene.warnings, std::back_inserter(assembly.warnings));
   for (const auto& file : scene.files) assembly.files_in_scenes.push_back(file.string());
 }
 

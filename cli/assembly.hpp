@@ -27,6 +27,7 @@ struct Assembly {
   std::vector<PartSummary> summaries{};
   std::vector<Part> parts{};  ///< Copies share one shape, which is solid if it is closed.
   std::vector<std::string> files_in_scenes{};
+  std::vector<std::string> warnings{};  ///< The readers', which have been printed.
   double sag = 0;
 };
 

@@ -40,11 +40,25 @@ void warn_of_unsteady_names(const ClashSummary& summary) {
                 first_few(names));
 }
 
+// A fault also goes when one of its parts is renamed, or is lost from an export.
+void warn_of_vanished_parts(const std::string& file, const SavedClashes& baseline,
+                            const ClashSummary& summary) {
+  std::unordered_set<std::string_view> present;
+  for (const PartSummary& part : summary.parts) present.insert(part.name);
+  std::vector<std::string> gone;
+  for (const std::string& name : baseline.names) {
+    if (!present.contains(name)) gone.push_back(name);
+  }
+  if (!gone.empty())
+    print_warning(file + ": has parts that are no longer there: " + first_few(gone));
+}
+
 }  // namespace
 
 void compare_with_baseline(const SavedClashes& baseline, const ClashArguments& arguments,
                            ClashSummary& summary) {
   warn_of_unsteady_names(summary);
+  warn_of_vanished_parts(*arguments.baseline, baseline, summary);
   const bool same_units = baseline.units == summary.units;
   if (!same_units) {
     print_warning(fmt::format("{}: is in another unit, which its resolved pairs are shown in",

@@ -42,6 +42,7 @@ ClashSummary check(Assembly assembly, const ClashArguments& arguments) {
   for (const Clash& clash : report.clashes)
     summary.findings.push_back({parts[clash.a].name, parts[clash.b].name, clash});
   summary.parts = std::move(assembly.summaries);
+  summary.warnings = std::move(assembly.warnings);
   return summary;
 }
 
@@ -76,6 +77,8 @@ Status run_clash(const ClashArguments& arguments) {
 
   Assembly assembly = load_assembly(inputs, {.sag = arguments.sag});
   if (arguments.out) vet_output(*arguments.out, assembly.files_in_scenes);
+  if (arguments.strict && !assembly.warnings.empty())
+    throw Error(assembly.warnings.front() + " (an error under --strict)");
   vet_rules(arguments.rules, assembly.summaries);
   warn_of_open_parts(assembly.summaries);
   if (assembly.parts.size() < 2) {

@@ -44,7 +44,7 @@ struct ClashArguments {
   std::optional<double> tolerance{}, sag{};
   PairRules rules{};
   std::optional<std::string> baseline{}, out{};
-  bool json = false, csv = false;
+  bool json = false, csv = false, strict = false;
 };
 
 Status run_info(const InfoArguments& arguments);

@@ -77,7 +77,10 @@ std::string to_json(const ClashSummary& summary) {
   append_parts(text, summary.parts);
   append_findings(text, summary, false);
   if (summary.has_baseline) append_findings(text, summary, true);
-  return std::move(text) + "}\n";
+  text += R"(,"warnings":[)";
+  for (const std::string& warning : summary.warnings)
+    text += (text.back() == '[' ? "" : ",") + json_quoted(warning);
+  return std::move(text) + "]}\n";
 }
 
 }  // namespace abut::cli

@@ -40,13 +40,20 @@ bool fits_whole(std::string_view pattern, std::string_view name) {
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
+// A name's steps lie between its slashes, and the last may end in the number of a repeat. A pattern
+// may fit any run of steps, with that number or without.
 bool fits_name(std::string_view pattern, std::string_view name) {
-  while (!fits_whole(pattern, name)) {
-    const std::size_t slash = name.find('/');
-    if (slash == std::string_view::npos) return false;
-    name.remove_prefix(slash + 1);
+  const std::size_t mark = name.find_last_not_of("0123456789");
+  const bool is_repeat =
+      mark != std::string_view::npos && mark + 1 < name.size() && name[mark] == '#';
+  for (std::size_t start = 0; start < name.size(); ++start) {
+    if (start > 0 && name[start - 1] != '/') continue;
+    for (std::size_t end = name.size(); end > start; --end) {
+      const bool ends_step = end == name.size() || name[end] == '/' || (is_repeat && end == mark);
+      if (ends_step && fits_whole(pattern, name.substr(start, end - start))) return true;
+    }
   }
-  return true;
+  return false;
 }
 
 bool fits_any(std::span<const std::string> patterns, std::string_view name) {

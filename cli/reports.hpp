@@ -49,6 +49,7 @@ struct ClashSummary {
   double tolerance = 0;
   std::vector<Finding> findings{};  ///< Worst first, and the resolved ones last.
   bool has_baseline = false;
+  std::vector<std::string> warnings{};  ///< What the readers skipped or doubted.
 };
 
 // Each of these ends in a line break.

@@ -4,6 +4,7 @@
 #include "clash/flush.hpp"
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
+#include "shape/halfspace.hpp"
 
 namespace abut::detail {
 namespace {
@@ -87,6 +88,11 @@ class PairCheck {
       clash_.kind = ClashClass::close;
       return gap.distance < job_.clearance - noise_ ? std::optional(clash_) : std::nullopt;
     }
+    if (geometry_in(a_).kind() == Halfspace::own_kind &&
+        geometry_in(b_).kind() == Halfspace::own_kind) {
+      compare_halfspaces();
+      return clash_;
+    }
     if (!may_nest() &&
         (gap.distance > 0 || parts_with_a_nudge({gap.feature_a.element, gap.feature_b.element})))
       return clash_;
@@ -141,6 +147,29 @@ class PairCheck {
       return frees(normal) || frees(-normal);
     };
     return frees(apart) || frees_along_normal(a_, nearest[0]) || frees_along_normal(b_, nearest[1]);
+  }
+
+  // Where two cross, the depth has no bound, and the one given is that among the other parts.
+  void compare_halfspaces() {
+    const auto plane_of = [](const Part& part) {
+      const auto& own = geometry_in(part).as<Halfspace>();
+      const Vec3 normal = rotation_of(part.pose) * own.normal();
+      return std::pair(normal, own.offset() + dot(normal, part.pose.xyz()));
+    };
+    const auto [normal_a, level_a] = plane_of(a_);
+    const auto [normal_b, level_b] = plane_of(b_);
+    if (max_norm(cross(normal_a, normal_b)) > 16 * roundoff) {
+      search_facets();
+      clash_.kind = ClashClass::interfering;
+    } else if (dot(normal_a, normal_b) < 0) {
+      clash_.depth = std::max(level_a + level_b, 0.0);
+      if (clash_.depth > tolerance_) clash_.kind = ClashClass::interfering;
+    } else if (std::abs(level_a - level_b) > tolerance_) {
+      clash_.depth = std::abs(level_a - level_b);
+      clash_.kind = ClashClass::contained;
+    } else {
+      clash_.kind = ClashClass::duplicate;
+    }
   }
 
   void measure_shapes() {

@@ -23,6 +23,16 @@ void expect_meeting(const Part& a, const Part& b, ClashClass kind, double depth,
   }
 }
 
+TEST(ClashOfShapes, HalfspacesMeetAsTheirPlanesSay) {
+  const Part floor{halfspace({0, 0, 1}, 0)};
+  expect_meeting(floor, floor, ClashClass::duplicate, 0);
+  expect_meeting(floor, {halfspace({0, 0, 1}, -2)}, ClashClass::contained, 2);
+  expect_meeting(floor, {halfspace({0, 0, -1}, 0.5)}, ClashClass::interfering, 0.5);
+  expect_meeting(floor, {halfspace({0, 0, -1}, 0)}, ClashClass::touching, 0);
+  const std::vector<Part> room{floor, {halfspace({1, 0, 0}, -50)}, {sphere(1), Vec3{0, 0, 5}}};
+  EXPECT_EQ(find_clashes(room).clashes.at(0).kind, ClashClass::interfering);
+}
+
 TEST(ClashOfShapes, CurvedMatesTouchAndTheLeastOverlapInterferes) {
   // Each has its top at z = 0, and each guest its lowest point 0.5 below its origin.
   const std::vector<Part> hosts{{box({4, 4, 1}), Vec3{0, 0, -0.5}},

@@ -47,6 +47,23 @@ TEST_F(ClashReports, RulesChoosePairsByName) {
   expect_refusal("abut clash s.json --set-a 'pipe*'", "--set-a: no part is named like");
 }
 
+TEST_F(ClashReports, RulesFitRepeatsAndWholeSubassemblies) {
+  write_balls({{"beam", 0}, {"rig/kit/bolt", -2}, {"rig/kit/bolt", 1.5}});
+  EXPECT_EQ(pairs("--set-a beam --set-b bolt"), (Rows{"beam rig/kit/bolt", "beam rig/kit/bolt#2"}));
+  EXPECT_EQ(pairs("--ignore 'bolt#2'", 0), Rows{"beam rig/kit/bolt"});
+  EXPECT_EQ(pairs("--ignore kit", 0), Rows{});
+}
+
+TEST_F(ClashReports, WhatWasNotReadIsListedAndFailsAStrictCheck) {
+  work.write("stray.obj", "8 6\n" + box_obj({2, 0, 0}, {3, 1, 1}));
+  const Json warnings = run_json("abut clash cube.obj stray.obj").at("warnings");
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_TRUE(contains(warnings[0], "stray.obj: line 1: "));
+  const Outcome strict = run("abut clash cube.obj stray.obj --strict");
+  EXPECT_EQ(strict.status, 2);
+  EXPECT_TRUE(contains(strict.err, "an error under --strict"));
+}
+
 TEST_F(ClashReports, ABaselineFailsOnlyWhatIsNewOrWorse) {
   write_balls({{"a", 0}, {"b", 1.5}, {"c", 10}, {"d", 12}, {"e", 20}, {"f", 22.25}});
   ASSERT_EQ(run("abut clash s.json --clearance 0.5 --out old.json").status, 1);
@@ -60,6 +77,7 @@ TEST_F(ClashReports, ABaselineFailsOnlyWhatIsNewOrWorse) {
   write_balls({{"a", 0}, {"c", 1}});
   EXPECT_EQ(pairs(options), (Rows{"a c new", "a b resolved", "e f resolved"}));
   EXPECT_TRUE(contains(run("abut clash s.json " + options).out, "1 new, 0 known, 2 resolved"));
+  EXPECT_TRUE(contains(run("abut clash s.json " + options).err, "no longer there: b, "));
 }
 
 TEST_F(ClashReports, ABadBaselineIsAnError) {
