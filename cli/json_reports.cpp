@@ -79,7 +79,7 @@ std::string to_json(const ClashSummary& summary) {
   if (summary.has_baseline) append_findings(text, summary, true);
   text += R"(,"warnings":[)";
   for (const std::string& warning : summary.warnings)
-    text += (text.back() == '[' ? "" : ",") + json_quoted(warning);
+    text += fmt::format("{}{}", text.back() == '[' ? "" : ",", json_quoted(warning));
   return std::move(text) + "]}\n";
 }
 
