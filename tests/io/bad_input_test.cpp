@@ -41,7 +41,8 @@ TEST(BadInput, WhatIsNoModelIsNamed) {
     expect_error(name, "\n<!DOCTYPE html><html></html>", "is an HTML page");
     expect_error(name, "\x1F\x8B\x08 and more", "is compressed with gzip");
     expect_error(name, zip({{"a.obj", obj()}}), "is a zip archive, but not a 3MF");
-    expect_error(name, "ISO-10303-21;\n", ABUT_HAS_CAD ? "cut short" : "STEP needs OpenCASCADE");
+    expect_error(name, "ISO-10303-21;\n",
+                 ABUT_HAS_CAD ? "line 2: the file is cut short" : "STEP needs OpenCASCADE");
   }
   expect_error("a.IGS", "anything", ABUT_HAS_CAD ? "is not IGES" : "built without it");
   expect_error("a.3DS", "anything", "3DS files are not read; abut reads STL, OBJ, PLY");
