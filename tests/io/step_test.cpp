@@ -92,5 +92,105 @@ TEST_F(Step, DamageIsRefusedWithItsLine) {
   expect_refusal(with(pin, "#2=", "#1="), line_with(pin, "#2=") + "#1 is defined twice");
 }
 
+// The line of the last entity that has `part` in it, from its number to its semicolon.
+std::string last_entity(const std::string& text, std::string_view part) {
+  const std::size_t start = text.rfind('\n', text.rfind(part)) + 1;
+  return text.substr(start, text.find('\n', start) - start);
+}
+
+std::string number_of(const std::string& entity) { return entity.substr(0, entity.find('=')); }
+
+// How a message about this entity starts.
+std::string blame(const std::string& text, const std::string& entity) {
+  return line_with(text, entity) + number_of(entity) + " ";
+}
+
+std::string redefined(const std::string& text, const std::string& entity, const std::string& as) {
+  return with(text, entity, number_of(entity) + "=" + as + ";");
+}
+
+// Two blocks. The second's placement has the last point, directions and axes in the file.
+std::string step_pair() {
+  StepWriter step;
+  const auto block = step.product("block", {step.box({}, {1, 2, 3})}), top = step.product("top");
+  step.place(block, top, "left", step.rigid({}));
+  step.place(block, top, "right", step.rigid({10, 0, 0}));
+  return step.text();
+}
+
+TEST_F(Step, GeometryOfTheWrongDimensionIsRefused) {
+  for (const std::string& text : {step_pair(), step_pin()}) {
+    const auto expect = [&](const char* type, const char* values, const char* cause) {
+      const std::string entity = last_entity(text, type);
+      expect_refusal(redefined(text, entity, fmt::format("{}('',({}))", type, values)),
+                     blame(text, entity) + cause);
+    };
+    expect("CARTESIAN_POINT", "1.,2.", "does not have three coordinates");
+    expect("CARTESIAN_POINT", "", "has an empty list");
+    expect("DIRECTION", "1.,0.", "does not have three coordinates");
+    expect("DIRECTION", "", "has an empty list");
+    expect(text == step_pin() ? "EDGE_LOOP" : "POLY_LOOP", "", "has an empty list");
+    expect("DIRECTION", "0.,0.,0.", "is a direction whose length is zero");
+  }
+}
+
+TEST_F(Step, AUsageThatIsNotPlacedIsReported) {
+  const std::string text = step_pair(), usage = last_entity(text, "NEXT_ASSEMBLY");
+  const auto expect = [&](const std::string& edited, const std::string& cause) {
+    const Model model = read(edited);
+    ASSERT_FALSE(model.warnings.empty());
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, blame(text, usage) + cause, model.warnings[0]);
+  };
+  expect(with(text, last_entity(text, "CONTEXT_DEPENDENT"), ""), "is a usage with no placement");
+  expect(
+      with(text, usage, with(usage, "NEXT_ASSEMBLY_USAGE_OCCURRENCE", "ASSEMBLY_COMPONENT_USAGE")),
+      "is not a NEXT_ASSEMBLY");
+}
+
+TEST_F(Step, AMappedItemPlacesAUsage) {
+  StepWriter step;
+  const auto block = step.product("block", {step.box({}, {1, 2, 3})});
+  const auto top = step.product("top", {step.mapped(block, {10, 0, 0})});
+  step.use(block, top, "mapped");
+  const Model model = read(step.text());
+  EXPECT_EQ(model.warnings, std::vector<std::string>());
+  expect_solid(model, 0, {{10, 0, 0}, {11, 2, 3}}, 6);
+  step.use(block, top, "one too many");
+  EXPECT_EQ(read(step.text()).warnings.size(), 1U);
+}
+
+TEST_F(Step, APlacementMustBeAxesThatSpanSpace) {
+  const std::string text = step_pair(), axes = last_entity(text, "AXIS2_PLACEMENT_3D");
+  const std::string origin = number_of(last_entity(text, "CARTESIAN_POINT"));
+  const std::string x = number_of(last_entity(text, "DIRECTION"));
+  expect_refusal(redefined(text, axes, "CARTESIAN_POINT('',(1.,2.,3.))"),
+                 blame(text, axes) + "is not an AXIS2_PLACEMENT_3D");
+  expect_refusal(redefined(text, axes, fmt::format("AXIS2_PLACEMENT_2D('',{},{})", origin, x)),
+                 blame(text, axes) + "is not an AXIS2_PLACEMENT_3D");
+  expect_refusal(
+      redefined(text, axes, fmt::format("AXIS2_PLACEMENT_3D('',{0},{1},{1})", origin, x)),
+      blame(text, axes) + "places a part, but its axes are parallel");
+}
+
+TEST_F(Step, APlacementMustLeadToShapesAndProducts) {
+  const std::string text = step_pair(), link = last_entity(text, "WITH_TRANSFORMATION");
+  const std::string owner = last_entity(text, "SHAPE_DEFINITION_REPRESENTATION");
+  const auto without = [&](const std::string& entity, const std::string& before) {
+    const std::size_t at = entity.find(before + "#") + before.size();
+    return with(text, entity, entity.substr(0, at) + "$" + entity.substr(entity.find(',', at)));
+  };
+  expect_refusal(without(link, ","), blame(text, link) + "does not join two shapes");
+  expect_refusal(without(owner, "("), blame(text, owner) + "names no product");
+}
+
+TEST_F(Step, AnAssemblyMayNotContainItself) {
+  StepWriter step;
+  const auto outer = step.product("outer"), inner = step.product("inner", {step.cylinder(1, 1)});
+  step.place(inner, outer, "down", step.rigid({}));
+  step.place(outer, inner, "up", step.rigid({}));
+  const std::string text = step.text();
+  expect_refusal(text, blame(text, last_entity(text, "'up'")) + "makes an assembly contain itself");
+}
+
 }  // namespace
 }  // namespace abut::test

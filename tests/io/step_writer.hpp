@@ -100,15 +100,26 @@ class StepWriter {
                direction(y) + "," + point(origin) + "," + real(scale) + "," + direction(z) + ")");
   }
 
+  /// An item for another product's shape.
+  std::string mapped(const Product& child, Vec3 origin) {
+    const std::string map = add("REPRESENTATION_MAP(" + origin_ + "," + child.representation + ")");
+    return add("MAPPED_ITEM(''," + map + "," + axes(origin) + ")");
+  }
+
+  /// A usage with no placement.
+  std::string use(const Product& child, const Product& parent, const std::string& name) {
+    return add("NEXT_ASSEMBLY_USAGE_OCCURRENCE('','" + name + "',''," + parent.definition + "," +
+               child.definition + ",$)");
+  }
+
   void place(const Product& child, const Product& parent, const std::string& name,
              const std::string& transform) {
-    const std::string use = add("NEXT_ASSEMBLY_USAGE_OCCURRENCE('','" + name + "',''," +
-                                parent.definition + "," + child.definition + ",$)");
+    const std::string usage = use(child, parent, name);
     const std::string relation =
         add("(REPRESENTATION_RELATIONSHIP('',''," + child.representation + "," +
             parent.representation + ")REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(" +
             transform + ")SHAPE_REPRESENTATION_RELATIONSHIP())");
-    add("CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(" + relation + "," + shape_of(use) + ")");
+    add("CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(" + relation + "," + shape_of(usage) + ")");
   }
 
   std::string text() const {

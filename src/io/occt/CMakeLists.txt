@@ -17,7 +17,11 @@ add_library(abut_cad MODULE
   facets.cpp
   iges_subfigures.cpp
   module.cpp
+  step_geometry.cpp
+  step_lists.cpp
   step_operators.cpp
+  step_placements.cpp
+  step_usages.cpp
   translate.cpp)
 abut_configure(abut_cad)
 target_include_directories(abut_cad PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")

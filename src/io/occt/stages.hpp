@@ -1,9 +1,12 @@
 #pragma once
 
+#include <Interface_Graph.hxx>
 #include <STEPCAFControl_Reader.hxx>
 #include <StepData_StepModel.hxx>
+#include <StepGeom_Direction.hxx>
 #include <TDocStd_Document.hxx>
 #include <TopoDS_Shape.hxx>
+#include <Transfer_TransientProcess.hxx>
 #include <XSControl_Reader.hxx>
 #include <map>
 #include <stdexcept>
@@ -25,6 +28,37 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
                     CadScene& scene);
 void translate_iges(const CadRequest& request, Handle(TDocStd_Document) & document,
                     CadScene& scene);
+
+/// As the file has it, such as "#12".
+inline std::string step_name(const StepData_StepModel& model,
+                             const Handle(Standard_Transient) & entity) {
+  return std::string("#").append(std::to_string(model.IdentLabel(entity)));
+}
+
+/// Whether this is a shape representation that is not stated to be 2-D.
+bool is_spatial_shape(const Handle(Standard_Transient) & entity);
+
+/// Whether this is geometry or topology, as opposed to a representation, a product or a style.
+bool is_step_geometry(const Handle(Standard_Transient) & entity);
+
+/// Refuses geometry that has an empty list. The text is the model's, without comments.
+void reject_empty_lists(const StepData_StepModel& model, std::string_view text);
+
+/// The direction must have three.
+gp_XYZ ratios_of(const StepGeom_Direction& direction);
+
+/// Refuses points, directions and placements that don't suit the 3-D geometry that uses them.
+void check_step_geometry(const StepData_StepModel& model, const Interface_Graph& graph);
+
+/// Refuses transforms that don't say where their part goes. The geometry must have been checked.
+void check_step_placements(const StepData_StepModel& model);
+
+/// Refuses an assembly that contains itself, at any depth.
+void reject_cyclic_assembly(const StepData_StepModel& model);
+
+/// Warns of each usage of a part, and each placement, that the transfer did not carry out.
+void audit_step_usages(const StepData_StepModel& model,
+                       const Handle(Transfer_TransientProcess) & process, CadScene& scene);
 
 /// The scale along each axis of the STEP operators that scale or mirror, by their numbers.
 using Stretches = std::map<int, Vec3>;

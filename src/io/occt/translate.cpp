@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <IFSelect_WorkLibrary.hxx>
 #include <IGESCAFControl_Reader.hxx>
 #include <IGESData_IGESModel.hxx>
 #include <Interface_Check.hxx>
@@ -100,6 +101,26 @@ void reject_damaged_step(const StepData_StepModel& model, CadScene& scene) {
   }
 }
 
+// As the reader's ReadStream, but with checks before the session takes the model and walks it.
+Handle(StepData_StepModel)
+    load_step(const CadRequest& request, XSControl_WorkSession& session, CadScene& scene) {
+  std::istringstream stream{std::string(request.text)};
+  Handle(Interface_InterfaceModel) parsed;
+  const int status =
+      session.WorkLibrary()->ReadStream(request.file.c_str(), stream, parsed, session.Protocol());
+  auto model = Handle(StepData_StepModel)::DownCast(parsed);
+  if (status != 0 || model.IsNull()) {
+    throw CadFailure(0, "OpenCASCADE cannot parse it: its header or its sections are damaged");
+  }
+  reject_damaged_step(*model, scene);
+  reject_empty_lists(*model, request.text);
+  session.SetModel(model);
+  session.SetLoadedFile(request.file.c_str());
+  constexpr int begin_transfer = 4;
+  session.InitTransferReader(begin_transfer);
+  return model;
+}
+
 void choose_step_unit(STEPControl_Reader& reader, CadScene& scene) {
   TColStd_SequenceOfAsciiString lengths, angles, solid_angles;
   reader.FileUnits(lengths, angles, solid_angles);
@@ -151,16 +172,14 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
   reader.SetMatMode(false);
   reader.SetViewMode(false);
   STEPControl_Reader& plain = reader.ChangeReader();
-  std::istringstream stream{std::string(request.text)};
-  if (plain.ReadStream(request.file.c_str(), stream) != IFSelect_RetDone) {
-    throw CadFailure(0, "OpenCASCADE cannot parse it: its header or its sections are damaged");
-  }
-  const Handle(StepData_StepModel) model = plain.StepModel();
-  reject_damaged_step(*model, scene);
+  const Handle(StepData_StepModel) model = load_step(request, *plain.WS(), scene);
+  check_step_geometry(*model, plain.WS()->Graph());
+  check_step_placements(*model);
+  reject_cyclic_assembly(*model);
   const Stretches stretches = take_stretches(*model);
   const bool transferred = reader.Transfer(document);
   attach_stretches(stretches, reader, *document);
-  choose_step_unit(plain, scene);
+  if (transferred) choose_step_unit(plain, scene);  // Units are found only through shapes.
 
   using Files = std::remove_cvref_t<decltype(reader.ExternFiles())>;
   for (Files::Iterator each(reader.ExternFiles()); each.More(); each.Next()) {
@@ -173,6 +192,7 @@ void translate_step(const CadRequest& request, Handle(TDocStd_Document) & docume
   const Handle(Transfer_TransientProcess) process =
       plain.WS()->TransferReader()->TransientProcess();
   if (process.IsNull()) return;
+  audit_step_usages(*model, process, scene);
   const Numbering number_of = [&](const Handle(Standard_Transient) & entity) {
     return entity.IsNull() ? 0 : model->IdentLabel(entity);
   };
