@@ -86,7 +86,11 @@ void ExchangeFile::scan() {
       quoted = c == '\'';
       if (c != ';') continue;
       const std::string_view statement = trimmed(std::string_view(text_).substr(start, i - start));
-      if (is_keyword(statement, "end-iso-10303-21")) return text_.resize(i + 1);
+      if (is_keyword(statement, "end-iso-10303-21")) {
+        if (text_.find("ISO-10303-21;", i) != not_found)
+          at_line(file_, line).fail("a second file follows the end of the first");
+        return text_.resize(i + 1);
+      }
       add_statement(statement, first_line);
       start = not_found;
     }

@@ -44,7 +44,8 @@ TEST(BadInput, WhatIsNoModelIsNamed) {
     expect_error(name, "ISO-10303-21;\n",
                  ABUT_HAS_CAD ? "line 2: the file is cut short" : "STEP needs OpenCASCADE");
   }
-  expect_error("a.IGS", "anything", ABUT_HAS_CAD ? "is not IGES" : "built without it");
+  expect_error("a.IGS", "anything",
+               ABUT_HAS_CAD ? "line 1: the file is cut short, or is not IGES" : "built without it");
   expect_error("a.3DS", "anything", "3DS files are not read; abut reads STL, OBJ, PLY");
   expect_error("a.obj", "\1\2\3\4", "is binary data of no known format");
   expect_error("a.obj", "v 0 0 0\n", "no faces");

@@ -183,6 +183,12 @@ TEST_F(Step, APlacementMustLeadToShapesAndProducts) {
   expect_refusal(without(owner, "("), blame(text, owner) + "names no product");
 }
 
+TEST_F(Step, TwoFilesRunTogetherAreRefused) {
+  const std::string text = step_pair();
+  const auto line = std::ranges::count(text.substr(0, text.find("END-ISO")), '\n') + 1;
+  expect_refusal(text + text, "line " + std::to_string(line) + ": a second file follows");
+}
+
 TEST_F(Step, AnAssemblyMayNotContainItself) {
   StepWriter step;
   const auto outer = step.product("outer"), inner = step.product("inner", {step.cylinder(1, 1)});
