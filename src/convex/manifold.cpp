@@ -77,8 +77,7 @@ Manifold choose_four(const Scratch<ManifoldPoint>& found, const Separation& sepa
 bool are_skew(const Patch& a, const Patch& b, Vec3 n) {
   if (a.corners.size() != 2 || b.corners.size() != 2) return false;
   const Vec3 first = a.corners[1].at - a.corners[0].at, second = b.corners[1].at - b.corners[0].at;
-  return std::abs(dot(cross(first, second), n)) >
-         RodPair::skew_sine * length(first) * length(second);
+  return cross_at_a_point(first, second, n, length(first) * length(second));
 }
 
 // Sets both patches, in a's frame. False if either has fewer than two corners that rounding can

@@ -20,14 +20,25 @@ inline std::array<double, 2> nearest_on_rods(const Rod& a, const Rod& b, Vec3 of
   };
   const double cosine = dot(a.axis, b.axis), along_a = dot(a.axis, offset),
                along_b = dot(b.axis, offset);
+  // Where the lines are nearest, held to a's ends and seen from b. Scaling the ends rather than the
+  // result keeps a product out of the chain of dependent steps.
   const double sine_squared = std::abs(1 - cosine * cosine) + 1e-40;
-  const double guess = limited((along_a - cosine * along_b) / sine_squared, a.half);
-  const double on_b = limited(guess * cosine - along_b, b.half);
+  const double seen = (along_a - cosine * along_b) * cosine / sine_squared;
+  const double on_b = limited(limited(seen, a.half * std::abs(cosine)) - along_b, b.half);
   return {limited(on_b * cosine + along_a, a.half), on_b};
 }
 
-/// Two spheres or capsules in closed form. Points are measured along the world's axes from a's
-/// middle, which spares the product of the rotations.
+/// Whether two segments are so far out of line, in space or as seen along the normal `n`, that they
+/// touch at one point. `lengths` is the product of theirs.
+inline bool cross_at_a_point(Vec3 first, Vec3 second, Vec3 n, double lengths) {
+  constexpr double wide_cosine = 0.9, skew_sine = 0.01;
+  const bool wide = std::abs(dot(first, second)) < wide_cosine * lengths;
+  const bool skew = std::abs(dot(cross(first, second), n)) > skew_sine * lengths;
+  return wide | skew;
+}
+
+/// Two spheres or capsules in closed form. It works along the world's axes, which spares the
+/// product of the rotations, and gives points in the world.
 class RodPair {
  public:
   static bool suits(const Core& a, const Core& b) {
@@ -42,8 +53,8 @@ class RodPair {
         radius_b_(b.radius),
         error_(96 * roundoff * (a_.half + b_.half + radii() + sum_norm(offset_) + least_size)) {
     const auto [along_a, along_b] = nearest_on_rods(a_, b_, offset_);
-    on_a_ = a_.axis * along_a;
-    step_ = offset_ + b_.axis * along_b - on_a_;
+    step_ = (offset_ + b_.axis * along_b) - a_.axis * along_a;
+    on_a_ = pose_a.xyz() + a_.axis * along_a;
   }
 
   double error() const { return error_; }
@@ -62,12 +73,12 @@ class RodPair {
   std::optional<Separation> separation(bool depth) const {
     const double square = dot(step_, step_), apart = std::sqrt(square);
     if (square < least_square || apart <= error_) return std::nullopt;
-    const double inverse = apart * (1 / square);
+    const double inverse = apart * (1 / square);  // The division runs beside the root.
     const Vec3 n = step_ * inverse;
     const double gap = std::min(gap_along(step_) * inverse, apart), distance = apart - radii();
     if (apart - gap > error_) return std::nullopt;
     Separation result{distance, gap - radii() - error_, distance + error_,
-                      n,        on_a_ + n * radius_a_,  on_a_ + step_ - n * radius_b_};
+                      n,        on_a_ + n * radius_a_,  (on_a_ + step_) - n * radius_b_};
     if (!depth && result.lower <= 0)
       result.point_a = result.point_b = on_a_ + step_ * (radii() > 0 ? radius_a_ / radii() : 0);
     return result;
@@ -75,17 +86,14 @@ class RodPair {
 
   /// Whether they can touch at only one point, with this normal.
   bool is_one_contact(Vec3 n) const {
-    return a_.half == 0 || b_.half == 0 || std::abs(dot(cross(a_.axis, b_.axis), n)) > skew_sine;
+    return a_.half == 0 || b_.half == 0 || cross_at_a_point(a_.axis, b_.axis, n, 1);
   }
-
-  /// Segments that are further out of line than this, seen along the normal, touch at one point.
-  static constexpr double skew_sine = 0.01;
 
  private:
   static constexpr double least_square = 1e-120;  // Its own square is well clear of underflow.
 
   static Rod rod_of(const Core& core, const Pose& pose) {
-    return {transposed(rotation_of(pose)).row[2], core.half.z};
+    return {{pose.matrix()[2], pose.matrix()[5], pose.matrix()[8]}, core.half.z};
   }
   double radii() const { return radius_a_ + radius_b_; }
   double gap_along(Vec3 n) const {

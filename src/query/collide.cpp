@@ -20,13 +20,37 @@ bool leaves_within(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, 
   return found || buried_convex(a, b, shapes.counters());
 }
 
-[[gnu::noinline]] bool shapes_within(const ShapePair& shapes, double margin) {
+bool shapes_within(const ShapePair& shapes, double margin) {
   bool found = false;
   shapes.for_leaves(margin, [&](const Leaflet& first, const Leaflet& second, bool) {
     found = leaves_within(shapes, first, second, margin);
     return found ? -1 : margin;
   });
   return found;
+}
+
+[[gnu::noinline]] bool searched_within(const Shape& a, const Pose& pose_a, const Shape& b,
+                                       const Pose& pose_b, double margin,
+                                       const CollideOptions& options) {
+  const auto cores = ConvexShapes::of(a, b);
+  if (!cores) return shapes_within({a, pose_a, b, pose_b, options}, margin);
+  ConvexShapes::admit(options);
+  // Boxes and spheres have closed forms, and a cache would only take memory.
+  const bool simple = std::max(cores->a.kind, cores->b.kind) <= Core::Kind::box;
+  return pieces_within({cores->a, cores->b, {pose_a, pose_b}}, margin,
+                       WarmStart::of_convex(simple ? nullptr : options.cache, a, b));
+}
+
+[[gnu::always_inline]] inline bool any_within(const Shape& a, const Pose& pose_a, const Shape& b,
+                                              const Pose& pose_b, double margin,
+                                              const CollideOptions& options) {
+  if (const auto rods = ConvexShapes::of(a, b); rods && RodPair::suits(rods->a, rods->b)) {
+    if (const auto found = RodPair(rods->a, pose_a, rods->b, pose_b).within(margin)) {
+      ConvexShapes::admit(options);
+      return *found;
+    }
+  }
+  return searched_within(a, pose_a, b, pose_b, margin, options);
 }
 
 }  // namespace
@@ -37,22 +61,12 @@ namespace abut {
 bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
             const CollideOptions& options) {
   detail::require_length(margin, "margin");
-  const auto cores = detail::ConvexShapes::of(a, b, options);
-  if (!cores) return detail::shapes_within({a, pose_a, b, pose_b, options}, margin);
-  if (detail::RodPair::suits(cores->a, cores->b)) {
-    if (const auto found = detail::RodPair(cores->a, pose_a, cores->b, pose_b).within(margin))
-      return *found;
-  }
-  // Boxes and spheres have closed forms, and a cache would only take memory.
-  const bool simple = std::max(cores->a.kind, cores->b.kind) <= detail::Core::Kind::box;
-  return detail::pieces_within(
-      {cores->a, cores->b, {pose_a, pose_b}}, margin,
-      detail::WarmStart::of_convex(simple ? nullptr : options.cache, a, b));
+  return detail::any_within(a, pose_a, b, pose_b, margin, options);
 }
 
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
              const CollideOptions& options) {
-  return within(a, pose_a, b, pose_b, 0, options);
+  return detail::any_within(a, pose_a, b, pose_b, 0, options);
 }
 
 }  // namespace abut

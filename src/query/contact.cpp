@@ -99,16 +99,12 @@ void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gather
                                                  -move.length, gap.feature_a, gap.feature_b});
 }
 
-std::optional<Contact> rods_contact(const RodPair& rods, Vec3 origin, Tolerance asked) {
-  const std::optional<Separation> gap = rods.separation(true);
-  if (!gap || !rods.is_one_contact(gap->normal)) return std::nullopt;
-  return Contact{
-      gap->distance,
-      gap->lower,
-      gap->upper,
-      gap->upper - gap->lower <= asked.value_or(8 * rods.error()),
-      gap->normal + Vec3{},
-      {{gap->point_a + origin, gap->point_b + origin, gap->normal + Vec3{}, gap->distance}}};
+Contact one_contact(const Separation& gap, double tolerance) {
+  const Vec3 normal = gap.normal + Vec3{};
+  Contact found{gap.distance, gap.lower, gap.upper, gap.upper - gap.lower <= tolerance, normal};
+  found.points.reserve(1);
+  found.points.push_back({gap.point_a, gap.point_b, normal, gap.distance});
+  return found;
 }
 
 [[gnu::noinline]] Contact convex_contact(const ConvexShapes& cores, const Pose& pose_a,
@@ -155,12 +151,13 @@ std::optional<Contact> rods_contact(const RodPair& rods, Vec3 origin, Tolerance 
 abut::Contact abut::contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                             const ContactOptions& options) {
   detail::require_length(options.margin, "margin");
-  const auto cores = detail::ConvexShapes::of(a, b, options);
+  const auto cores = detail::ConvexShapes::of(a, b);
   if (!cores) return detail::shapes_contact(a, pose_a, b, pose_b, options);
+  detail::ConvexShapes::admit(options);
   if (detail::RodPair::suits(cores->a, cores->b)) {
-    if (auto found = detail::rods_contact({cores->a, pose_a, cores->b, pose_b}, pose_a.xyz(),
-                                          options.tolerance))
-      return std::move(*found);
+    const detail::RodPair rods(cores->a, pose_a, cores->b, pose_b);
+    if (const auto gap = rods.separation(true); gap && rods.is_one_contact(gap->normal))
+      return detail::one_contact(*gap, options.tolerance.value_or(8 * rods.error()));
   }
   return detail::convex_contact(*cores, pose_a, pose_b, options,
                                 detail::WarmStart::of_convex(options.cache, a, b));

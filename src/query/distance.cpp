@@ -1,3 +1,4 @@
+#include <functional>
 #include <tuple>
 
 #include "convex/rods.hpp"
@@ -105,13 +106,13 @@ void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b,
 
 abut::Distance abut::distance(const Shape& a, const Pose& pose_a, const Shape& b,
                               const Pose& pose_b, const DistanceOptions& options) {
-  const auto cores = detail::ConvexShapes::of(a, b, options);
+  const auto cores = detail::ConvexShapes::of(a, b);
   if (!cores) return detail::shapes_distance({a, pose_a, b, pose_b, options}, options.tolerance);
+  detail::ConvexShapes::admit(options);
   if (detail::RodPair::suits(cores->a, cores->b)) {
     const detail::RodPair rods(cores->a, pose_a, cores->b, pose_b);
     if (const auto gap = rods.separation(false)) {
-      return detail::in_world(*gap, options.tolerance.value_or(8 * rods.error()),
-                              [&pose_a](Vec3 point) { return point + pose_a.xyz(); });
+      return detail::in_world(*gap, options.tolerance.value_or(8 * rods.error()), std::identity());
     }
   }
   return detail::convex_distance(*cores, pose_a, pose_b, options.tolerance,

@@ -9,15 +9,19 @@ namespace abut::detail {
 
 /// Two convex shapes. A query on them takes less time than the way through ShapePair would.
 struct ConvexShapes {
-  template <class Options>
-  static std::optional<ConvexShapes> of(const Shape& a, const Shape& b, const Options& options) {
+  static std::optional<ConvexShapes> of(const Shape& a, const Shape& b) {
     const Geometry *first = Access::geometry(a).get(), *second = Access::geometry(b).get();
     if (first == nullptr || second == nullptr || first->kind() != Convex::own_kind ||
         second->kind() != Convex::own_kind)
       return std::nullopt;
+    return ConvexShapes{first->as<Convex>().core(), second->as<Convex>().core()};
+  }
+
+  /// Checks the options of a query on two convex shapes, and counts it.
+  template <class Options>
+  static void admit(const Options& options) {
     require_length(options.tolerance, "tolerance");
     if (options.counters != nullptr) ++options.counters->primitive_tests;
-    return ConvexShapes{first->as<Convex>().core(), second->as<Convex>().core()};
   }
 
   const Core &a, &b;
