@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "clash/patch.hpp"
+#include "math/disjoint_sets.hpp"
 #include "query/mesh_pair.hpp"
 
 // Branch and bound over patches of one mesh's triangles, in the frame of the other mesh. Triangles
@@ -265,22 +266,16 @@ std::vector<TrianglePair> near_triangles(const Mesh& from, const Pose& into, con
 // so each group of them takes one test.
 void add_clear_triangles(const Mesh& from, std::span<const Vec3> vertices,
                          std::span<const std::uint32_t> clear, Search& search) {
-  std::vector<std::uint32_t> leader(vertices.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto group_of = [&](std::uint32_t vertex) {
-    while (leader[vertex] != vertex) vertex = leader[vertex] = leader[leader[vertex]];
-    return vertex;
-  };
+  DisjointSets groups(vertices.size());
   for (const std::uint32_t index : clear) {
     const auto [a, b, c] = from.triangles()[index];
-    const std::uint32_t group = group_of(a);
-    leader[group_of(b)] = group;
-    leader[group_of(c)] = group;
+    groups.join(a, b);
+    groups.join(a, c);
   }
   std::vector<std::optional<bool>> wanted(vertices.size());
   for (const std::uint32_t index : clear) {
     const auto [a, b, c] = from.triangles()[index];
-    std::optional<bool>& is_wanted = wanted[group_of(a)];
+    std::optional<bool>& is_wanted = wanted[groups.first_of(a)];
     if (!is_wanted) is_wanted = search.in_region(vertices[a]);
     if (*is_wanted) search.add({vertices[a], vertices[b], vertices[c]}, Standing::in_region);
     if (search.finished()) return;

@@ -2,10 +2,11 @@
 
 #include <functional>
 
+#include "math/symmetric.hpp"
+
 namespace abut::detail {
 namespace {
 
-Vec3 each_times(Vec3 v, Vec3 by) { return {v.x * by.x, v.y * by.y, v.z * by.z}; }
 Vec3 each_over(Vec3 v, Vec3 by) { return {v.x / by.x, v.y / by.y, v.z / by.z}; }
 
 // Turns conjugate semi-diameters of an ellipsoid, two at a time, into its principal ones. This is
@@ -49,7 +50,7 @@ EllipsoidPair::EllipsoidPair(Vec3 radii_a, Vec3 radii_b, const Placing& b_in_a)
   // inverted, not transposed.
   const double handedness = dot(axes[0], cross(axes[1], axes[2]));
   for (int i = 0; i < 3; ++i) {
-    axes_.row[i] = each_times(axes[i], of_a);
+    axes_.row[i] = componentwise(axes[i], of_a);
     duals_.row[i] = each_over(cross(axes[next(i)], axes[previous(i)]) / handedness, of_a);
   }
 
@@ -67,13 +68,13 @@ EllipsoidPair::EllipsoidPair(Vec3 radii_a, Vec3 radii_b, const Placing& b_in_a)
 // rises with t, in proportion for spheres, and is 1 between the inverses of the extreme radii.
 EllipsoidPair::Tangency EllipsoidPair::tangency() const {
   constexpr int most_steps = 100;  // Halving the bracket's logarithm alone would take 60.
-  const Vec3 squares = each_times(radii, radii);
+  const Vec3 squares = componentwise(radii, radii);
   double lo = 1 / radii.x, hi = 1 / radii.z, t = 1 / radii.y, last_step = infinity;
   Vec3 point;
   for (int step = 1;; ++step) {
     const Vec3 divisors = Vec3{1, 1, 1} + squares * t;
     point = each_over(way, divisors);
-    const Vec3 from_b = each_times(point, radii);
+    const Vec3 from_b = componentwise(point, radii);
     const double of_a = dot(point, point), of_b = dot(from_b, from_b) * t * t;
     const double ratio = std::sqrt(of_b / of_a);
     (ratio < 1 ? lo : hi) = t;

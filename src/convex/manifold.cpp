@@ -7,7 +7,7 @@ namespace abut::detail {
 namespace {
 
 struct ClipSpace {
-  std::array<Patch, 2> patch;
+  std::array<FacePatch, 2> patch;
   Scratch<PatchCorner> spare;
   Scratch<ManifoldPoint> found;
 };
@@ -74,7 +74,7 @@ Manifold choose_four(const Scratch<ManifoldPoint>& found, const Separation& sepa
   return manifold;
 }
 
-bool are_skew(const Patch& a, const Patch& b, Vec3 n) {
+bool are_skew(const FacePatch& a, const FacePatch& b, Vec3 n) {
   if (a.corners.size() != 2 || b.corners.size() != 2) return false;
   const Vec3 first = a.corners[1].at - a.corners[0].at, second = b.corners[1].at - b.corners[0].at;
   return cross_at_a_point(first, second, n, length(first) * length(second));
@@ -86,7 +86,7 @@ bool find_patches(const Difference& difference, const Separation& separation, Cl
   auto& [of_a, of_b] = space.patch;
   const auto& [rotation, offset] = difference.b_in_a();
   const double blur = 64 * difference.error() / difference.scale();
-  const auto is_speck = [blur](const Patch& p) {
+  const auto is_speck = [blur](const FacePatch& p) {
     return p.corners.size() < 2 ||
            max_norm(p.corners[p.corners.size() / 2].at - p.corners[0].at) <= blur;
   };
@@ -154,12 +154,12 @@ Manifold clip_faces(const Difference& difference, const Separation& separation, 
   if (!find_patches(difference, separation, space)) return choose_four(found, separation, leeway);
 
   // The face that is squarer to the normal is the reference. Two segments need none.
-  const auto squareness = [n](const Patch& p) {
+  const auto squareness = [n](const FacePatch& p) {
     return p.corners.size() > 2 ? std::abs(dot(p.normal, n)) : 0;
   };
   constexpr double preference = 1e-3, least_squareness = 0.2;
   const std::uint32_t side = squareness(patch[1]) > squareness(patch[0]) + preference ? 1 : 0;
-  const Patch& reference = patch[side];
+  const FacePatch& reference = patch[side];
   const bool is_segment = reference.corners.size() == 2;
   if (is_segment ? are_skew(patch[0], patch[1], n) : squareness(reference) < least_squareness)
     return choose_four(found, separation, leeway);
@@ -194,7 +194,7 @@ Manifold clip_faces(const Difference& difference, const Separation& separation, 
 
 Manifold clip_to_plane(const Core& core, const Separation& separation, double limit,
                        double tolerance) {
-  Patch& patch = clip_space().patch[0];
+  FacePatch& patch = clip_space().patch[0];
   Scratch<ManifoldPoint>& found = clip_space().found;
   const Vec3 n = separation.normal;
   find_patch(core, -n, no_hint, patch);

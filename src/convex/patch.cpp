@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t disc_sides = 16;
 
-void add_disc(Patch& patch, double radius, double z, double outward) {
+void add_disc(FacePatch& patch, double radius, double z, double outward) {
   static const std::array<Vec3, disc_sides> circle = [] {
     std::array<Vec3, disc_sides> points;
     for (std::uint32_t i = 0; i < disc_sides; ++i)
@@ -24,7 +24,7 @@ void add_disc(Patch& patch, double radius, double z, double outward) {
 }
 
 // A box with a size of zero has faces that are segments or points.
-void add_box_face(Patch& patch, const Core& box, Vec3 d) {
+void add_box_face(FacePatch& patch, const Core& box, Vec3 d) {
   const int axis = longest_axis(d);
   const std::uint32_t base = component(d, axis) > 0 ? 1U << axis : 0;
   const std::uint32_t u = component(box.half, next(axis)) > 0 ? 1U << next(axis) : 0;
@@ -39,7 +39,7 @@ void add_box_face(Patch& patch, const Core& box, Vec3 d) {
 
 // Clipping takes the product of two faces' corners. So a face with very many keeps only those at
 // which its outline has turned by about a degree.
-void add_hull_face(Patch& patch, const Hull& hull, Vec3 d, std::uint32_t top) {
+void add_hull_face(FacePatch& patch, const Hull& hull, Vec3 d, std::uint32_t top) {
   const std::span<const Vec3> at = hull.vertices();
   if (hull.faces().empty()) {
     patch.corners.reset(at.size());
@@ -63,7 +63,7 @@ void add_hull_face(Patch& patch, const Hull& hull, Vec3 d, std::uint32_t top) {
   }
 }
 
-void add_round_side(Patch& patch, const Core& core, Vec3 d) {
+void add_round_side(FacePatch& patch, const Core& core, Vec3 d) {
   using Kind = Core::Kind;
   const double sideways = std::sqrt(d.x * d.x + d.y * d.y);
   // How squarely d meets the slanting side.
@@ -83,7 +83,7 @@ void add_round_side(Patch& patch, const Core& core, Vec3 d) {
 
 }  // namespace
 
-void find_patch(const Core& core, Vec3 d, std::uint32_t top, Patch& patch) {
+void find_patch(const Core& core, Vec3 d, std::uint32_t top, FacePatch& patch) {
   using Kind = Core::Kind;
   patch.corners.reset(disc_sides);
   patch.id = 0;
@@ -100,7 +100,7 @@ void find_patch(const Core& core, Vec3 d, std::uint32_t top, Patch& patch) {
   }
 }
 
-void widen_disc(Patch& disc, const Core& core, const Scratch<PatchCorner>& points,
+void widen_disc(FacePatch& disc, const Core& core, const Scratch<PatchCorner>& points,
                 Scratch<PatchCorner>& spare) {
   constexpr double inner_rim = 0.98, outer_rim = 1.02;  // The first is under cos(π / 16).
   constexpr double least_sine = 1e-4;                   // Nearer corners would make a blunt edge.

@@ -41,7 +41,7 @@ struct PatchCorner {
 };
 
 /// The flat part of a core that looks most along some direction: a polygon, a segment or nothing.
-struct Patch {
+struct FacePatch {
   void add(Vec3 point) {
     const auto index = static_cast<std::uint32_t>(corners.size());
     corners.add({point, index, index + 1});
@@ -54,11 +54,11 @@ struct Patch {
 };
 
 /// In the core's frame. `top` is the piece that reaches furthest along `d`, or no_hint.
-void find_patch(const Core& core, Vec3 d, std::uint32_t top, Patch& patch);
+void find_patch(const Core& core, Vec3 d, std::uint32_t top, FacePatch& patch);
 
 /// A disc is a polygon inside its circle. This adds a corner beyond each of the given points that
 /// lies near the rim, so that the polygon holds it if the circle does.
-void widen_disc(Patch& disc, const Core& core, const Scratch<PatchCorner>& points,
+void widen_disc(FacePatch& disc, const Core& core, const Scratch<PatchCorner>& points,
                 Scratch<PatchCorner>& spare);
 
 }  // namespace abut::detail

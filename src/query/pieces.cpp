@@ -151,7 +151,7 @@ void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,
     const Placing b_in_a(a.pose, b.pose);
     const Difference difference(a.geometry.as<Convex>().core(), b.geometry.as<Convex>().core(),
                                 b_in_a);
-    visitor.visit({difference, a.pose, search.memory});
+    visitor.visit({difference, a.pose});
   } else if (a.kind() == Halfspace::own_kind) {
     halfspace_and_leaf(a, b, search, visitor);
   } else if (b.kind() == Convex::own_kind) {

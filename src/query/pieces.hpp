@@ -64,7 +64,6 @@ class PieceVisitor {
 struct PieceSearch {
   double limit;
   Counters& counters;
-  ConvexMemory* memory = nullptr;  ///< For two convex shapes.
 };
 
 void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,

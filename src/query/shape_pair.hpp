@@ -47,9 +47,7 @@ class ShapePair {
 
   Counters& counters() const { return counters_; }
   WarmStart* warm() const { return warm_; }
-  PieceSearch search(double limit) const {
-    return {limit, counters_, warm_ != nullptr ? &warm_->convex : nullptr};
-  }
+  PieceSearch search(double limit) const { return {limit, counters_}; }
 
   /// Whether both shapes are convex, so that one pair of pieces is the whole of them.
   bool is_convex() const { return is_one_piece(a_) && is_one_piece(b_); }

@@ -1,5 +1,6 @@
 #include "shape/shells.hpp"
 
+#include "math/disjoint_sets.hpp"
 #include "math/vector.hpp"
 #include "shape/vertex_lists.hpp"
 
@@ -7,21 +8,9 @@ namespace abut::detail {
 namespace {
 
 // Sets of triangles, each named by its first.
-class Groups {
+class Groups : public DisjointSets {
  public:
-  explicit Groups(std::size_t triangles) : parent_(triangles) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
-
-  Index first_of(Index triangle) {
-    while (parent_[triangle] != triangle) triangle = parent_[triangle] = parent_[parent_[triangle]];
-    return triangle;
-  }
-
-  void join(Index a, Index b) {
-    const Index first = first_of(a), second = first_of(b);
-    parent_[std::max(first, second)] = std::min(first, second);
-  }
+  using DisjointSets::DisjointSets;
 
   // Among the triangles that count, joins those that share a vertex.
   template <class Counts>
@@ -38,15 +27,12 @@ class Groups {
 
   template <class Counts>
   std::vector<Index> numbered(Counts counts) {
-    std::vector<Index> numbers(parent_.size(), no_shell);
-    for (Index i = 0, count = 0; i < parent_.size(); ++i) {
+    std::vector<Index> numbers(size(), no_shell);
+    for (Index i = 0, count = 0; i < size(); ++i) {
       if (counts(i)) numbers[i] = first_of(i) == i ? count++ : numbers[first_of(i)];
     }
     return numbers;
   }
-
- private:
-  std::vector<Index> parent_;
 };
 
 // The triangles at each edge.
