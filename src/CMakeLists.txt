@@ -27,10 +27,21 @@ abut_library(abut
   convex/separation.cpp
   convex/simplex.cpp
   convex/smooth_pair.cpp
+  convex/stencil.cpp
   convex/triangle_gap.cpp
   convex/triangle_meeting.cpp
   convex/triangle_ray.cpp
   convex/way_out.cpp
+  impact/advance.cpp
+  impact/deforming.cpp
+  impact/findings.cpp
+  impact/impact.cpp
+  impact/intervals.cpp
+  impact/keyframes.cpp
+  impact/leaf_sweep.cpp
+  impact/mover.cpp
+  impact/slices.cpp
+  impact/triangle_impacts.cpp
   math/dyadic.cpp
   math/orientation.cpp
   math/pair_frame.cpp
@@ -70,11 +81,14 @@ abut_library(abut
   shape/shells.cpp
   shape/topology.cpp
   shape/weld.cpp
+  shape/wiring.cpp
   tree/box_fit.cpp
   tree/box_tree.cpp
   tree/cluster.cpp
   tree/lattice.cpp
+  tree/moving_tree.cpp
   tree/packed_tree.cpp
+  tree/refit.cpp
   world/bodies.cpp
   world/box_index.cpp
   world/box_pairs.cpp
@@ -83,12 +97,14 @@ abut_library(abut
   world/locator.cpp
   world/pair_table.cpp
   world/world.cpp
+  world/world_impact.cpp
   world/world_search.cpp)
 
 # Each of these includes itself once for every instruction set.
 set(kernels
   simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp
-  simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp)
+  simd/moving_walk.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp
+  simd/sweep_walk.cpp)
 target_sources(abut_abut PRIVATE ${kernels})
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -9,6 +9,7 @@
 #include "abut/error.hpp"
 #include "abut/features.hpp"
 #include "abut/io.hpp"
+#include "abut/motion.hpp"
 #include "abut/pose.hpp"
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"

@@ -140,6 +140,47 @@ struct RayHit {
   Feature feature{};
 };
 
+/// How far a body goes in one unit of time, along the world's axes.
+struct Velocity {
+  Vec3 linear{};   ///< Of its origin.
+  Vec3 angular{};  ///< About its origin, in radians. It may be many turns, up to 1e9.
+};
+
+/// A shape as it moves from time 0 to time 1. With `pose` alone it stays there.
+struct Sweep {
+  Shape shape{};
+  Pose pose{};
+  /// The origin goes there in a straight line, while the shape turns steadily the short way round.
+  std::optional<Pose> end_pose{};
+  /// The same mesh with other vertices, as from `with_vertices`. Each vertex then goes in a
+  /// straight line from its place in the world at time 0 to its place at time 1.
+  std::optional<Shape> end_shape{};
+  /// In place of `end_pose`.
+  std::optional<Velocity> velocity{};
+};
+
+struct ImpactOptions {
+  /// A gap beyond the margin that may pass for contact, if the search cannot soon get closer.
+  Tolerance tolerance{};
+  double margin = 0;  ///< The distance that counts as contact: a clearance, or a thickness.
+  Counters* counters = nullptr;
+  int threads =
+      0;  ///< The most for a large deforming mesh; 0 is all cores. The answer is the same.
+};
+
+struct Impact {
+  double time = 0;  ///< Never late: until then they are proved further apart than the margin.
+  /// Whether they are then within the margin plus the tolerance. If not, the search ran out of
+  /// steps, and they may or may not meet later.
+  bool converged = false;
+  Vec3 point{};   ///< Midway between the shapes, at that time.
+  Vec3 normal{};  ///< Of unit length, from a to b.
+  Feature feature_a{}, feature_b{};
+  /// On a mesh, the vertices of what touches: a face {u, v, w}, an edge {u, v, v} or a vertex
+  /// {v, v, v}. It is the whole triangle unless both are meshes, one deforms and neither spins.
+  Triangle corners_a{}, corners_b{};
+};
+
 /// Whether the shapes share a point. Exact for two meshes. For the rest, false is a proof, and
 /// true may mean a gap within rounding error.
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
@@ -171,6 +212,12 @@ Intersection intersection(const Shape& a, const Pose& pose_a, const Shape& b, co
 /// unless its area is zero. A compound gives the segments where its leaves cross.
 Intersection self_intersection(const Shape& shape, const Pose& pose = {},
                                const IntersectionOptions& options = {});
+
+/// The first time at which the shapes are within the margin, which is 0 if they start so. None is a
+/// proof that they never are. Throws Error for a sweep with both `end_pose` and `velocity`, or an
+/// `end_shape` that doesn't have the triangles of `shape`.
+std::optional<Impact> time_of_impact(const Sweep& a, const Sweep& b,
+                                     const ImpactOptions& options = {});
 
 /// The first point of the shape on the ray. Hit or miss is exact for meshes, so no ray slips
 /// between two triangles. A ray that starts inside a solid hits at distance 0, with a normal

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "abut/pose.hpp"
@@ -30,6 +31,12 @@ class Shape {
 
   /// A box that holds the shape at `pose`, tight to rounding error.
   Aabb bounds(const Pose& pose = {}) const;
+
+  /// This mesh with its vertices, in the order that `mesh` was given them, at new places. It shares
+  /// the triangles and refits the tree in linear time, or builds a new tree if that one has grown
+  /// too loose. Throws Error if this is no mesh, for a wrong count, for a coordinate that is not
+  /// finite, or if a solid has come open.
+  Shape with_vertices(std::span<const Vec3> vertices) const;
 
  private:
   friend struct detail::Access;

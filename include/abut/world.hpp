@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -74,6 +75,31 @@ struct BodyDistance {
   Distance distance{};  ///< The body is its b.
 };
 
+/// Where a body goes from time 0, when it is as the world has it, to time 1. As in Sweep.
+struct BodyMotion {
+  BodyId body{};
+  std::optional<Pose> end_pose{};
+  std::optional<Shape> end_shape{};
+  std::optional<Velocity> velocity{};
+};
+
+struct WorldImpactOptions {
+  double margin = 0;
+  Tolerance tolerance{};
+  std::uint64_t mask = ~0ULL;  ///< As in SearchOptions.
+  bool skip_touching = false;  ///< Leaves out the pairs whose impact is at time 0.
+};
+
+struct PairImpact {
+  BodyPair pair{};
+  Impact impact{};
+};
+
+struct BodyImpact {
+  BodyId body{};
+  Impact impact{};  ///< The body is its b.
+};
+
 /// Bodies of any shape that come, go and move. Each query sees every change made before it.
 ///
 /// Threads may share a world for const calls. Any call throws Error for the id of a body that is
@@ -132,6 +158,16 @@ class World {
 
   /// The first body on the ray. Of bodies hit at the same distance, it is the lowest id.
   std::optional<BodyHit> ray_cast(const Ray& ray, const WorldRayOptions& options = {}) const;
+
+  /// The first `time_of_impact` among the pairs that have a body in `motions`. The other bodies
+  /// stay still, and none is moved by this call. Of pairs that meet at the same time, it is the
+  /// lowest. Throws Error for a body that is listed twice.
+  std::optional<PairImpact> first_impact(std::span<const BodyMotion> motions,
+                                         const WorldImpactOptions& options = {}) const;
+
+  /// The first body that a moving shape meets. Of bodies met at the same time, it is the lowest id.
+  std::optional<BodyImpact> shape_cast(const Sweep& sweep,
+                                       const WorldImpactOptions& options = {}) const;
 
  private:
   detail::WorldState& state();

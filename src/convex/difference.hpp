@@ -12,6 +12,8 @@ struct Placing {
     offset = transposed_times(turn, inner.xyz() - outer.xyz());
   }
 
+  Placing(const Mat3& turn, Vec3 shift) : rotation(turn), offset(shift) {}
+
   Vec3 apply(Vec3 point) const { return rotation * point + offset; }
 
   /// Bounds the rounding in a gap between shapes of these reaches. Taking Rᵀ as R⁻¹ costs 46

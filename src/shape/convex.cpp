@@ -119,7 +119,7 @@ MeshData Convex::tessellate(const TessellateOptions& options) const {
         fmt::format("tolerance {} would need more than {} triangles", tolerance, max_triangles));
   }
   MeshData data = surface.triangles(surface.cells(level), level);
-  compact(data.vertices, data.triangles);
+  data.triangles = compacted(data.vertices, data.triangles);
   std::erase_if(data.triangles,
                 [](Triangle t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
   return data;

@@ -7,18 +7,23 @@
 #include "math/require.hpp"
 #include "shape/shells.hpp"
 #include "shape/weld.hpp"
+#include "tree/refit.hpp"
 
 namespace abut::detail {
 namespace {
+
+void check_vertices(std::span<const Vec3> vertices) {
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    if (!in_range(vertices[i])) reject_point(vertices[i], fmt::format("vertices[{}]", i));
+  }
+}
 
 void check_soup(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
   if (triangles.size() > max_triangles || vertices.size() > 3 * max_triangles) {
     throw Error(fmt::format("triangles: a mesh holds at most {} triangles and {} vertices",
                             max_triangles, 3 * max_triangles));
   }
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    if (!in_range(vertices[i])) reject_point(vertices[i], fmt::format("vertices[{}]", i));
-  }
+  check_vertices(vertices);
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const std::uint32_t index = std::ranges::max(triangles[i]);
     if (index >= vertices.size()) {
@@ -26,15 +31,6 @@ void check_soup(std::span<const Vec3> vertices, std::span<const Triangle> triang
                               index, vertices.size()));
     }
   }
-}
-
-// Vertices that no triangle uses are not part of the shape.
-Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
-  Aabb box = empty_box;
-  for (const Triangle& triangle : triangles) {
-    for (const std::uint32_t index : triangle) box = including(box, vertices[index]);
-  }
-  return box;
 }
 
 Shells require_closed(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
@@ -51,26 +47,76 @@ Shells require_closed(std::span<const Vec3> vertices, std::span<const Triangle> 
 
 }  // namespace
 
+Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles) {
+  Aabb box = empty_box;
+  for (const Triangle& triangle : triangles) {
+    for (const std::uint32_t index : triangle) box = including(box, vertices[index]);
+  }
+  return box;
+}
+
 Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const MeshOptions& options)
     : Geometry(own_kind),
+      wiring_(std::make_shared<Wiring>(std::move(triangles), vertices.size())),
       vertices_(std::move(vertices)),
-      triangles_(std::move(triangles)),
-      count_(static_cast<double>(triangles_.size())),
+      triangles_(wiring_->triangles()),
       threads_(options.threads) {
   bounds_ = box_of_corners(vertices_, triangles_);
   // Triangles that each bring their own corners would hold more memory in them than in the tree.
-  if (vertices_.size() > 3 * triangles_.size() / 2) compact(vertices_, triangles_);
+  if (constexpr std::size_t few = 1024; vertices_.size() > few + 3 * triangles_.size() / 2) {
+    welded_ = compacted(vertices_, triangles_);
+    triangles_ = welded_;
+  }
   vertices_.shrink_to_fit();
-  triangles_.shrink_to_fit();
-  Shells shells;
-  if (options.solid) shells = require_closed(vertices_, triangles_);
   tree_ = build_box_tree<float>(vertices_, triangles_, bounds_, threads_);
+  finish(options.solid);
+}
+
+Mesh::Mesh(const Mesh& before, std::span<const Vec3> vertices)
+    : Geometry(own_kind),
+      wiring_(before.wiring_),
+      vertices_(vertices.begin(), vertices.end()),
+      triangles_(wiring_->triangles()),
+      threads_(before.threads_) {
+  bounds_ = box_of_corners(vertices_, triangles_);
+  tree_ = refit_box_tree(before.tree_, vertices_, triangles_, bounds_, threads_);
+  if (triangles_.size() > tree_width) {
+    constexpr double most_decay = 1.75;
+    built_looseness_ =
+        before.built_looseness_ > 0 ? before.built_looseness_ : looseness(before.tree_);
+    if (looseness(tree_) > most_decay * built_looseness_) {
+      tree_ = build_box_tree<float>(vertices_, triangles_, bounds_, threads_);
+      built_looseness_ = 0;
+    }
+  }
+  finish(before.interior_.has_value());
+}
+
+void Mesh::finish(bool solid) {
   const TreeExtent& extent = tree_.extent;
+  count_ = static_cast<double>(triangles_.size());
   per_grain_ = 1 / extent.grain;
   per_reach_ = count_ / extent.reach;
   constexpr double far_out = 16;  // In reaches. Nearer in, an anchor would gain under four bits.
   if (max_norm(extent.centre) > far_out * extent.reach) anchor_ = extent.centre;
-  if (options.solid) interior_.emplace(*this, std::move(shells));
+  if (solid) interior_.emplace(*this, require_closed(vertices_, triangles_));
+}
+
+// Welding has dropped the vertices that no triangle uses, so any place will do for them.
+std::span<const Vec3> Mesh::given_vertices(std::vector<Vec3>& room) const {
+  if (welded_.empty()) return vertices_;
+  room.assign(wiring_->vertex_count(), vertices_[0]);
+  for (std::size_t i = 0; i < welded_.size(); ++i) {
+    for (int k = 0; k < 3; ++k) room[wiring_->triangles()[i][k]] = vertices_[welded_[i][k]];
+  }
+  return room;
+}
+
+MeshData Mesh::tessellate(const TessellateOptions& /*options*/) const {
+  MeshData data{{}, {wiring_->triangles().begin(), wiring_->triangles().end()}};
+  if (welded_.empty()) data.vertices = vertices_;
+  given_vertices(data.vertices);
+  return data;
 }
 
 Aabb Mesh::bounds(const Pose& pose) const {
@@ -92,8 +138,9 @@ Aabb Mesh::bounds(const Pose& pose) const {
 
 std::size_t Mesh::bytes() const {
   return sizeof(Mesh) + vertices_.capacity() * sizeof(Vec3) +
-         triangles_.capacity() * sizeof(Triangle) + tree_.bytes() + precise_tree_.bytes() +
-         islands_.bytes() + used_.bytes() + (interior_ ? interior_->bytes() : 0);
+         welded_.capacity() * sizeof(Triangle) + wiring_->bytes() + tree_.bytes() +
+         precise_tree_.bytes() + islands_.bytes() + used_.bytes() +
+         (interior_ ? interior_->bytes() : 0);
 }
 
 std::span<const Vec3> Mesh::used_vertices() const {
@@ -199,6 +246,18 @@ Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles,
   if (triangles.empty()) return {};
   return detail::Access::shape(
       std::make_shared<detail::Mesh>(std::move(vertices), std::move(triangles), options));
+}
+
+Shape Shape::with_vertices(std::span<const Vec3> vertices) const {
+  const detail::Mesh* const before = detail::mesh_of(*this);
+  if (!geometry_) return {};
+  if (before == nullptr) throw Error("with_vertices is for a mesh, and this shape is none");
+  if (vertices.size() != before->wiring().vertex_count()) {
+    throw Error(fmt::format("vertices has {} points, but the mesh has {}", vertices.size(),
+                            before->wiring().vertex_count()));
+  }
+  detail::check_vertices(vertices);
+  return detail::Access::shape(std::make_shared<detail::Mesh>(*before, vertices));
 }
 
 bool is_closed(const std::vector<Vec3>& vertices, const std::vector<Triangle>& triangles) {

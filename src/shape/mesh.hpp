@@ -1,39 +1,19 @@
 #pragma once
 
-#include <atomic>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "shape/geometry.hpp"
 #include "shape/interior.hpp"
 #include "shape/islands.hpp"
+#include "shape/wiring.hpp"
 #include "simd/walks.hpp"
 #include "tree/box_tree.hpp"
 
 namespace abut::detail {
 
-/// A value that is made on first use, once, whichever threads ask.
-template <class T>
-class OnDemand {
- public:
-  template <class Make>
-  const T& get(Make make) const {
-    if (!ready_.load(std::memory_order_acquire)) {
-      const std::lock_guard lock(mutex_);
-      if (!value_) value_.emplace(make());
-      ready_.store(true, std::memory_order_release);
-    }
-    return *value_;
-  }
-
-  std::size_t bytes() const { return ready_.load(std::memory_order_acquire) ? value_->bytes() : 0; }
-
- private:
-  mutable std::atomic<bool> ready_ = false;
-  mutable std::mutex mutex_;
-  mutable std::optional<T> value_;
-};
+/// Vertices that no triangle uses are not part of a mesh.
+Aabb box_of_corners(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
 
 /// A polygon soup with at least one triangle.
 class Mesh final : public Geometry {
@@ -42,11 +22,20 @@ class Mesh final : public Geometry {
 
   Mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, const MeshOptions& options);
 
+  /// `before` with other vertices, as many as it was given.
+  Mesh(const Mesh& before, std::span<const Vec3> vertices);
+
   Aabb bounds(const Pose& pose) const override;
   std::size_t bytes() const override;
   Moments moments() const override;
-  MeshData tessellate(const TessellateOptions&) const override { return {vertices_, triangles_}; }
+  MeshData tessellate(const TessellateOptions& options) const override;
 
+  const Wiring& wiring() const { return *wiring_; }
+
+  /// The vertices that the wiring names. They are put in `room` if the mesh keeps fewer.
+  std::span<const Vec3> given_vertices(std::vector<Vec3>& room) const;
+
+  /// The same triangles in the same order, but perhaps with equal vertices welded.
   std::span<const Vec3> vertices() const { return vertices_; }
   std::span<const Triangle> triangles() const { return triangles_; }
   Corners corners(std::uint32_t triangle) const {
@@ -98,9 +87,14 @@ class Mesh final : public Geometry {
     std::size_t bytes() const { return points.capacity() * sizeof(Vec3); }
   };
 
+  void finish(bool solid);
+
+  std::shared_ptr<const Wiring> wiring_;
   std::vector<Vec3> vertices_;
-  std::vector<Triangle> triangles_;
+  std::vector<Triangle> welded_;  // Usually empty.
+  std::span<const Triangle> triangles_;
   BoxTree<float> tree_;
+  double built_looseness_ = 0;  // If the tree was refitted: that of the one last built.
   Vec3 anchor_;
   double count_, per_grain_, per_reach_;
   int threads_;

@@ -21,8 +21,8 @@ std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Tri
   return result;
 }
 
-void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles) {
-  triangles = welded(vertices, triangles);
+std::vector<Triangle> compacted(std::vector<Vec3>& vertices, std::span<const Triangle> given) {
+  std::vector<Triangle> triangles = welded(vertices, given);
   std::vector<Index> renamed(vertices.size(), no_index);
   std::vector<Vec3> used;
   for (Triangle& triangle : triangles) {
@@ -35,6 +35,7 @@ void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles) {
     }
   }
   vertices = std::move(used);
+  return triangles;
 }
 
 }  // namespace abut::detail

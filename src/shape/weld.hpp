@@ -14,6 +14,6 @@ inline constexpr Index no_index = ~Index{0};
 std::vector<Triangle> welded(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
 
 /// Welds the triangles, and drops the vertices that they then leave unused.
-void compact(std::vector<Vec3>& vertices, std::vector<Triangle>& triangles);
+std::vector<Triangle> compacted(std::vector<Vec3>& vertices, std::span<const Triangle> given);
 
 }  // namespace abut::detail

@@ -40,10 +40,15 @@ struct BoxAndBox {
     return gap;
   }
 
-  /// The gap along axis i of a crossed with axis j of b, times that product's length.
+  /// A vector in a's frame, dotted with axis i of a crossed with axis j of b.
+  HWY_INLINE V across(const Point<V>& x, int i, int j) const {
+    return mul_sub(x[previous(i)], cosine[next(i)][j], x[next(i)] * cosine[previous(i)][j]);
+  }
+
+  /// The gap along that product, times its length.
   HWY_INLINE V gap_across(int i, int j) const {
     const int p = next(i), q = previous(i), u = next(j), v = previous(j);
-    const V apart = hn::Abs(mul_sub(step_a[q], cosine[p][j], step_a[p] * cosine[q][j]));
+    const V apart = hn::Abs(across(step_a, i, j));
     const V radius = mul_add(half_a[p], share[q][j], half_a[q] * share[p][j]);
     return sub_mul(sub_mul(apart - radius, half_b[u], share[i][v]), half_b[v], share[i][u]);
   }

@@ -62,15 +62,25 @@ class Descent {
   double scale() const { return scale_; }
   T padding() const { return padding_; }
 
-  /// Opens the larger box. A triangle is never opened.
-  template <class Test>
-  HWY_INLINE Opened<T> step(Items items, Test& test) {
+  struct Choice {
+    int side;
+    Link link;
+    Item probe;
+  };
+
+  /// The larger box is the one to open. A triangle is never opened.
+  HWY_INLINE Choice choose(Items items) const {
     const Item a = items.of[0], b = items.of[1];
     int side = static_cast<int>(a >> 31);
     if (((a | b) & triangle_bit) == 0) side = size_of(1, b) > size_of(0, a) ? 1 : 0;
     const Item own = side == 0 ? a : b;
-    const Link link = sides_[side].nodes[own / 8].child[own % 8];
-    return open(side, link, link.lanes(), a ^ b ^ own, test);
+    return {side, sides_[side].nodes[own / 8].child[own % 8], a ^ b ^ own};
+  }
+
+  template <class Test>
+  HWY_INLINE Opened<T> step(Items items, Test& test) {
+    const auto [side, link, probe] = choose(items);
+    return open(side, link, link.lanes(), probe, test);
   }
 
   /// Tests some lanes of a node or leaf against an item of the other tree.
@@ -94,7 +104,9 @@ class Descent {
     for (int at = 0; at < tree_width; at += lane_count<T>) {
       const unsigned live = lanes >> at & every_lane<T>;
       if (lane_count<T> < tree_width && live == 0) continue;
-      if (!box_probe) {
+      if constexpr (requires { test.moving; }) {
+        kept |= test(*this, side, link, box_probe, live, at) << at;
+      } else if (!box_probe) {
         kept |= test(triangle_in_boxes(own.nodes[link.index()], at, unit), live, at) << at;
       } else if (link.is_leaf()) {
         kept |= test(triangles_in_box(own.leaves[link.index()], at, unit, this->probe(),
@@ -114,6 +126,16 @@ class Descent {
   /// The last step's probe: a triangle's corners, or a box's axes.
   HWY_INLINE Triple<V> probe() const {
     return {spread(probe_[0]), spread(probe_[1]), spread(probe_[2])};
+  }
+
+  HWY_INLINE Point<V> probe_centre() const { return spread(probe_centre_); }
+  HWY_INLINE Point<V> probe_half() const { return spread(probe_half_); }
+
+  /// Multiplies a length that one side's tree stores.
+  HWY_INLINE V unit(int side) const { return all(sides_[side].unit); }
+  HWY_INLINE const Node<T>& node(int side, Link at) const { return sides_[side].nodes[at.index()]; }
+  HWY_INLINE const Leaf<T>& leaf(int side, Link at) const {
+    return sides_[side].leaves[at.index()];
   }
 
   /// The triangles of an opened leaf, from lane `at` on.

@@ -33,6 +33,33 @@ struct NearPair {
 bool gather_nearest(const TreePair& trees, double upper, PairVisitor& touching,
                     std::vector<NearPair>& nearest, Counters& counters);
 
+/// How the second tree moves in the first one's frame, over a slice of time that runs from -1 to 1.
+/// The trees' Relation is that at 0, and its span is widened as padding.md says.
+struct TreeSweep {
+  /// What is at y from the first centre goes by velocity + rate · axis × y in one unit of time.
+  Vec3 velocity, axis;
+  double rate;
+  /// Whichever tree is taken as still, a point that meets it strays from that line by at most
+  /// `bend` across the axis, and by `wobble` in any direction.
+  double bend, wobble;
+  double margin;
+  double limit;   ///< Later times are of no interest.
+  bool lone_box;  ///< The second tree is only its root's box, of size 0, and counts as triangle 0.
+};
+
+class SweepVisitor {
+ public:
+  /// Returns the limit from then on. One below -1 ends the walk.
+  virtual double visit(std::uint32_t a, std::uint32_t b) = 0;
+
+ protected:
+  ~SweepVisitor() = default;
+};
+
+/// Visits every pair of triangles that may come within the margin by the limit, earlier ones first.
+void visit_sweep(const TreePair& trees, const TreeSweep& sweep, SweepVisitor& visitor,
+                 Counters& counters);
+
 /// Pairs of triangles, a lane each, to be measured in double precision.
 struct alignas(64) GapRows {
   double corner[2][3][3][tree_width];  ///< Input: by side, corner and axis, in the shapes' frames.

@@ -2,15 +2,12 @@
 
 #include <memory>
 
-#include "math/parallel.hpp"
 #include "tree/box_fit.hpp"
+#include "tree/box_writing.hpp"
 #include "tree/cluster.hpp"
 
 namespace abut::detail {
 namespace {
-
-// Above this many triangles a node's children are built side by side.
-constexpr std::size_t parallel_triangles = 8192;
 
 // Below this depth nodes are divided evenly, by 8, which finishes max_triangles in 11 more levels.
 constexpr int even_depth = max_tree_depth - 14;
@@ -26,8 +23,7 @@ struct Piece {
   std::vector<Node<T>> nodes;
   std::vector<Leaf<T>> leaves;
   std::vector<Piece> branches;
-  double reach = 0;
-  std::array<std::uint32_t, 64> leaf_widths{};  // Entry i counts those of about 2^(1 - i).
+  BoxWriter boxes;
 };
 
 template <class T>
@@ -43,10 +39,8 @@ class Builder {
   void grow(Boxes boxes, int depth, Piece<T>& piece, Node<T>& parent, int lane) const {
     const Mat3 axes = choose_axes(boxes);
     const QuadRange<T> range = project(boxes, axes);
-    piece.reach = std::max(piece.reach, write_box(axes, range, parent, lane));
+    piece.boxes.write(axes, range, padding_, boxes.size() <= tree_width, parent, lane);
     if (boxes.size() <= tree_width) {
-      const T width = std::max({parent.half[0][lane], parent.half[1][lane], parent.half[2][lane]});
-      ++piece.leaf_widths[std::clamp(-std::ilogb(width), 0, 63)];
       parent.child[lane] = add_leaf(boxes, piece);
       return;
     }
@@ -113,19 +107,6 @@ class Builder {
     return range;
   }
 
-  // Returns the box's reach.
-  double write_box(const Mat3& axes, const QuadRange<T>& range, Node<T>& node, int lane) const {
-    const Quad<T> middle = (range.lo + range.hi) / 2, half = (range.hi - range.lo) / 2 + padding_;
-    const Vec3 centre = transposed_times(axes, {middle[0], middle[1], middle[2]});
-    for (int k = 0; k < 3; ++k) {
-      node.centre[k][lane] = static_cast<T>(component(centre, k));
-      node.half[k][lane] = half[k];
-      for (int j = 0; j < 3; ++j) node.axis[k][j][lane] = static_cast<T>(component(axes.row[k], j));
-    }
-    node.size[lane] = std::sqrt(half[0] * half[1] + half[1] * half[2] + half[2] * half[0]);
-    return length(centre) + length({half[0], half[1], half[2]});
-  }
-
   Link add_leaf(Boxes boxes, Piece<T>& piece) const {
     Leaf<T>& leaf = piece.leaves.emplace_back();
     for (std::size_t lane = 0; lane < tree_width; ++lane) {
@@ -145,22 +126,14 @@ class Builder {
 // The size of a whole tree of pieces.
 struct Census {
   std::size_t nodes = 1, leaves = 0;
-  double reach = 0;
-  std::array<std::size_t, 64> leaf_widths{};
+  BoxWriter boxes;
 
   template <class T>
   void add(const Piece<T>& piece) {
     nodes += piece.nodes.size();
     leaves += piece.leaves.size();
-    reach = std::max(reach, piece.reach);
-    for (std::size_t i = 0; i < leaf_widths.size(); ++i) leaf_widths[i] += piece.leaf_widths[i];
+    boxes.add(piece.boxes);
     for (const Piece<T>& branch : piece.branches) add(branch);
-  }
-
-  double grain() const {
-    int i = 0;
-    for (std::size_t wider = leaf_widths[0]; 4 * wider < 3 * leaves;) wider += leaf_widths[++i];
-    return std::ldexp(1, 1 - i);
   }
 };
 
@@ -216,29 +189,21 @@ BoxTree<T> build_box_tree(std::span<const Vec3> vertices, std::span<const Triang
                           const Aabb& bounds, int threads) {
   BoxTree<T> tree;
   TreeExtent& extent = tree.extent;
-  extent.centre = (bounds.lo + bounds.hi) / 2;
-  const double radius =
-      length(highest(bounds.hi - extent.centre, extent.centre - bounds.lo)) + least_size;
-  extent.unit = 1 / normaliser(radius);
+  const double radius = centre_on(bounds, extent);
 
   Node<T> root{};
   Piece<T> top;
-  const auto build = [&] { top = build_pieces(vertices, triangles, extent, radius, root); };
-  if (triangles.size() > parallel_triangles) {
-    with_threads(threads, build);
-  } else {
-    build();
-  }
+  with_threads(triangles.size() > parallel_triangles ? threads : 1,
+               [&] { top = build_pieces(vertices, triangles, extent, radius, root); });
 
   Census census;
   census.add(top);
-  extent.reach = census.reach * extent.unit * (1 + 4 * tree_roundoff<T>);
-  extent.grain = census.grain() * extent.unit;
   tree.nodes.reserve(census.nodes);
   tree.leaves.reserve(census.leaves);
   tree.nodes.push_back(root);
   const Link entry = append(std::move(top), root.child[0], tree);
   tree.nodes[0].child[0] = entry;
+  census.boxes.finish(tree);
   return tree;
 }
 

@@ -19,10 +19,7 @@ struct FlatBox {
       return lower < -far ? splat(-endless) : lower;
     };
     const Vec3 lo = box.lo - anchor, hi = anchor - box.hi;
-    const auto narrow = [](Vec3 v) {
-      return __builtin_convertvector((Quad<double>{v.x, v.y, v.z, 0}), Quad<float>);
-    };
-    const Quad<float> low = below(narrow(lo)), high = -below(narrow(hi));
+    const Quad<float> low = below(narrowed(lo)), high = -below(narrowed(hi));
     return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   }
 

@@ -41,6 +41,10 @@ Quad<T> load_quad(const T* from) {
   return result;
 }
 
+inline Quad<float> narrowed(Vec3 v) {
+  return __builtin_convertvector((Quad<double>{v.x, v.y, v.z, 0}), Quad<float>);
+}
+
 template <class Q>
 Q lane_min(const Q& a, const Q& b) {
   return a < b ? a : b;

@@ -21,6 +21,15 @@ struct Relation {
     offset_error = 64 * roundoff * (sum_norm(a.centre) + sum_norm(b.centre) + sum_norm(step));
   }
 
+  /// For b's frame at `turn` and `shift` in a's, where its points are off by at most `error`.
+  Relation(const TreeExtent& a, const TreeExtent& b, const Mat3& turn, Vec3 shift, double error)
+      : rotation(turn),
+        offset(turn * b.centre + shift - a.centre),
+        separation(length(offset)),
+        span(a.reach + b.reach + separation),
+        offset_error(error +
+                     64 * roundoff * (sum_norm(a.centre) + sum_norm(b.centre) + sum_norm(shift))) {}
+
   /// How far apart a test in T may find two things that touch. See simd/padding.md.
   template <class T>
   double padding() const {

@@ -13,6 +13,8 @@ class PairTable {
 
   void note_change(std::uint32_t slot) { changes_.note(slot); }
 
+  int threads() const { return threads_; }
+
   /// The pairs that are within the margin, sorted.
   std::vector<BodyPair> search(const Bodies& bodies, const SearchOptions& options);
 
