@@ -12,6 +12,12 @@ abut_test(core_tests
     convex/features_test.cpp
     convex/overlap_test.cpp
     convex/segment_test.cpp
+    impact/constructed_test.cpp
+    impact/deforming_test.cpp
+    impact/elements_test.cpp
+    impact/grazing_test.cpp
+    impact/intervals_test.cpp
+    impact/rigid_test.cpp
     math/dyadic_test.cpp
     math/pose_test.cpp
     query/closed_form_test.cpp
@@ -19,14 +25,17 @@ abut_test(core_tests
     query/oracle_test.cpp
     query/repeated_test.cpp
     query/solid_test.cpp
+    shape/deform_test.cpp
     shape/shapes_test.cpp
     shape/mesh_test.cpp
     support/allocations.cpp
+    support/motions.cpp
     support/oracle.cpp
     support/polyhedra.cpp
     support/soups.cpp
     support/specimens.cpp
     world/broad_phase_test.cpp
+    world/world_impact_test.cpp
     world/world_test.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 # Where it can see the replaced operator delete, g++ takes it for a mismatched free.

@@ -24,7 +24,10 @@ Specimen polytope(std::string name, Shape shape, const std::vector<Vec3>& points
   const auto outside = [hull, radius](Vec3 p) {
     return oracle::root(oracle::squared_distance({oracle::exact(p)}, hull)) - radius;
   };
-  return {std::move(name), std::move(shape), reach + radius, extent, outside, points, radius};
+  const auto tip = [points, radius](Vec3 d) {
+    return std::ranges::max(points, {}, [d](Vec3 p) { return dot(d, p); }) + d * radius;
+  };
+  return {std::move(name), std::move(shape), reach + radius, extent, outside, tip, points, radius};
 }
 
 std::vector<Vec3> box_corners(Vec3 half) {
@@ -48,27 +51,46 @@ std::vector<Vec3> hull_points(int kind, Vec3 half, bool round, Random& random) {
 
 Specimen curved(int kind, Vec3 half) {
   const double r = half.x, h = half.z;
+  const auto rim = [r](Vec3 d) {
+    return d.x == 0 && d.y == 0 ? Vec3{} : detail::unit({d.x, d.y, 0}) * r;
+  };
   if (kind == 0) {
-    return {"cylinder", cylinder(r, 2 * h), std::hypot(r, h),
+    return {"cylinder",
+            cylinder(r, 2 * h),
+            std::hypot(r, h),
             [=](Vec3 d) { return r * std::hypot(d.x, d.y) + h * std::abs(d.z); },
-            [=](Vec3 p) { return std::max(std::hypot(p.x, p.y) - r, std::abs(p.z) - h); }};
+            [=](Vec3 p) { return std::max(std::hypot(p.x, p.y) - r, std::abs(p.z) - h); },
+            [=](Vec3 d) { return rim(d) + Vec3{0, 0, d.z == 0 ? 0 : std::copysign(h, d.z)}; }};
   }
   if (kind == 1) {
-    return {"cone", cone(r, 2 * h), std::hypot(r, h),
+    return {"cone",
+            cone(r, 2 * h),
+            std::hypot(r, h),
             [=](Vec3 d) { return std::max(h * d.z, r * std::hypot(d.x, d.y) - h * d.z); },
             [=](Vec3 p) {
               return std::max((2 * h * std::hypot(p.x, p.y) + r * (p.z - h)) / std::hypot(2 * h, r),
                               -h - p.z);
+            },
+            [=](Vec3 d) {
+              return 2 * h * d.z > dot(d, rim(d)) ? Vec3{0, 0, h} : rim(d) - Vec3{0, 0, h};
             }};
   }
   const auto extent = [half](Vec3 d) {
     return std::hypot(half.x * d.x, half.y * d.y, half.z * d.z);
   };
-  return {"ellipsoid", ellipsoid(half), detail::max_norm(half), extent, [=](Vec3 p) {
+  return {"ellipsoid",
+          ellipsoid(half),
+          detail::max_norm(half),
+          extent,
+          [=](Vec3 p) {
             if (p == Vec3{}) return 0.0;
             const Vec3 n =
                 detail::unit({p.x / half.x / half.x, p.y / half.y / half.y, p.z / half.z / half.z});
             return dot(n, p) - extent(n);
+          },
+          [=](Vec3 d) {
+            return Vec3{half.x * half.x * d.x, half.y * half.y * d.y, half.z * half.z * d.z} /
+                   extent(d);
           }};
 }
 

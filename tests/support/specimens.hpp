@@ -16,6 +16,7 @@ struct Specimen {
   double reach;
   std::function<double(Vec3)> extent;   ///< The greatest d · x, for a unit d in its own frame.
   std::function<double(Vec3)> outside;  ///< A lower bound on a point's distance from it.
+  std::function<Vec3(Vec3)> tip;        ///< A point x that attains the extent.
   std::vector<Vec3> core{};             ///< For a polytope, a sphere or a capsule, with `radius`.
   double radius = 0;
 };
