@@ -27,6 +27,7 @@ abut_library(io
   json_document.cpp
   json_field.cpp
   json_file.cpp
+  json_motion.cpp
   json_query.cpp
   json_shape.cpp
   line_reader.cpp

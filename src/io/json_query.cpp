@@ -7,7 +7,7 @@
 
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"
-#include "io/json_shape.hpp"
+#include "io/json_motion.hpp"
 
 namespace abut::detail {
 namespace {
@@ -17,11 +17,8 @@ struct Query {
   JsonField json;
   MeshCache& meshes;
 
-  Part part(std::string_view key) const {
-    const JsonField field = json.at(key);
-    field.allow_keys({"shape", "pose"});
-    return read_part(field, meshes);
-  }
+  Part part(std::string_view key) const { return read_still_part(json.at(key), meshes); }
+  Sweep sweep(std::string_view key) const { return read_sweep(json.at(key), meshes); }
 
   std::optional<double> optional_length(std::string_view key) const {
     const std::optional<JsonField> field = json.find(key);
@@ -29,15 +26,21 @@ struct Query {
   }
 
   Tolerance tolerance() const { return optional_length("tolerance"); }
+  double margin() const { return optional_length("margin").value_or(0); }
+  bool wants_all() const { return json.find("all") && json.at("all").boolean(); }
 };
+
+void add_features(JsonWriter& answer, Feature a, Feature b) {
+  answer.add("triangle_a", a.element).add("triangle_b", b.element);
+  answer.add("part_a", a.part).add("part_b", b.part);
+}
 
 void add_fields(JsonWriter& answer, const Distance& gap) {
   answer.add("distance", gap.distance).add("lower", gap.lower).add("upper", gap.upper);
   answer.add("converged", gap.converged);
   if (std::isfinite(gap.distance)) {
     answer.add("point_a", gap.point_a).add("point_b", gap.point_b);
-    answer.add("triangle_a", gap.feature_a.element).add("triangle_b", gap.feature_b.element);
-    answer.add("part_a", gap.feature_a.part).add("part_b", gap.feature_b.part);
+    add_features(answer, gap.feature_a, gap.feature_b);
   } else {
     for (const char* key : {"point_a", "point_b", "triangle_a", "triangle_b", "part_a", "part_b"}) {
       answer.add_json(key, "null");
@@ -47,6 +50,38 @@ void add_fields(JsonWriter& answer, const Distance& gap) {
 
 void add_fields(JsonWriter& answer, const Intersection& crossing) {
   answer.add("triangle_pairs", crossing.triangle_pairs).add("segments", crossing.segments);
+}
+
+void add_fields(JsonWriter& answer, const ContactPoint& point) {
+  answer.add("point_a", point.point_a).add("point_b", point.point_b).add("normal", point.normal);
+  answer.add("signed_distance", point.signed_distance);
+  add_features(answer, point.feature_a, point.feature_b);
+  // As text, since many readers hold every number in a double.
+  answer.add_string("id", fmt::format("{:x}", point.id));
+}
+
+void add_fields(JsonWriter& answer, const Impact& impact) {
+  answer.add("time", impact.time).add("converged", impact.converged);
+  answer.add("point", impact.point).add("normal", impact.normal);
+  add_features(answer, impact.feature_a, impact.feature_b);
+  answer.add("corners_a", impact.corners_a).add("corners_b", impact.corners_b);
+}
+
+void add_fields(JsonWriter& answer, const ContactInterval& interval) {
+  answer.add("begin", interval.begin).add("end", interval.end).add("converged", interval.converged);
+}
+
+template <class Item>
+void add_objects(JsonWriter& answer, std::string_view key, const std::vector<Item>& items) {
+  std::string list = "[";
+  for (const Item& item : items) {
+    JsonWriter entry;
+    add_fields(entry, item);
+    if (list.size() > 1) list += ", ";
+    list += entry.finish();
+  }
+  list += ']';
+  answer.add_json(key, list);
 }
 
 void answer_collide(const Query& query, JsonWriter& answer) {
@@ -68,7 +103,7 @@ void answer_distance(const Query& query, JsonWriter& answer) {
 }
 
 void answer_contact(const Query& query, JsonWriter& answer) {
-  const double margin = query.optional_length("margin").value_or(0);
+  const double margin = query.margin();
   const Part a = query.part("a"), b = query.part("b");
   const Contact found =
       contact(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance(), .margin = margin});
@@ -76,18 +111,7 @@ void answer_contact(const Query& query, JsonWriter& answer) {
       .add("lower", found.lower)
       .add("upper", found.upper);
   answer.add("converged", found.converged).add("normal", found.normal);
-  std::string points;
-  for (const ContactPoint& point : found.points) {
-    JsonWriter entry;
-    entry.add("point_a", point.point_a).add("point_b", point.point_b).add("normal", point.normal);
-    entry.add("signed_distance", point.signed_distance);
-    entry.add("triangle_a", point.feature_a.element).add("triangle_b", point.feature_b.element);
-    entry.add("part_a", point.feature_a.part).add("part_b", point.feature_b.part);
-    // As text, since many readers hold every number in a double.
-    entry.add_string("id", fmt::format("{:x}", point.id));
-    points += (points.empty() ? "" : ", ") + entry.finish();
-  }
-  answer.add_json("points", '[' + points + ']');
+  add_objects(answer, "points", found.points);
 }
 
 void answer_intersection(const Query& query, JsonWriter& answer) {
@@ -121,10 +145,45 @@ void answer_ray_cast(const Query& query, JsonWriter& answer) {
   answer.add("part", hit->feature.part);
 }
 
+void add_first_impact(JsonWriter& answer, const std::optional<Impact>& first) {
+  answer.add("hit", first.has_value());
+  if (first) add_fields(answer, *first);
+}
+
+void answer_time_of_impact(const Query& query, JsonWriter& answer) {
+  reject_stray_motion(query.json);
+  const ImpactOptions options{.tolerance = query.tolerance(), .margin = query.margin()};
+  const bool all = query.wants_all();
+  const Sweep a = query.sweep("a"), b = query.sweep("b");
+  add_first_impact(answer, time_of_impact(a, b, options));
+  if (all) add_objects(answer, "impacts", all_impacts(a, b, options));
+}
+
+void answer_time_of_self_impact(const Query& query, JsonWriter& answer) {
+  reject_stray_motion(query.json);
+  const ImpactOptions options{.tolerance = query.tolerance(), .margin = query.margin()};
+  const bool all = query.wants_all();
+  const Sweep a = query.sweep("a");
+  const JsonField type = query.json.at("a").at("shape").at("type");
+  if (type.text() != "mesh") type.reject_as_not("mesh");
+  add_first_impact(answer, time_of_self_impact(a, options));
+  if (all) add_objects(answer, "impacts", all_self_impacts(a, options));
+}
+
+void answer_contact_intervals(const Query& query, JsonWriter& answer) {
+  reject_stray_motion(query.json);
+  const IntervalOptions options{.tolerance = query.tolerance(),
+                                .margin = query.margin(),
+                                .shortest_gap = query.optional_length("shortest_gap")};
+  const JsonField first = query.json.at("a"), second = query.json.at("b");
+  const auto [a, b] = read_animations(first, second, query.meshes);
+  add_objects(answer, "intervals", contact_intervals(a, b, options));
+}
+
 struct QueryKind {
   std::string_view name;
   void (*answer)(const Query& query, JsonWriter& answer);
-  std::array<std::string_view, 2> keys;  // Beside common_keys. Spare ones are empty.
+  std::array<std::string_view, 3> keys;  // Beside common_keys. Spare ones are empty.
 };
 
 constexpr std::array<std::string_view, 4> common_keys{"id", "query", "a", "tolerance"};
@@ -138,6 +197,9 @@ constexpr std::array query_kinds{
     QueryKind{"intersection", answer_intersection, {"b"}},
     QueryKind{"self_intersection", answer_self_intersection, {}},
     QueryKind{"ray_cast", answer_ray_cast, {"ray", "max_distance"}},
+    QueryKind{"time_of_impact", answer_time_of_impact, {"b", "margin", "all"}},
+    QueryKind{"time_of_self_impact", answer_time_of_self_impact, {"margin", "all"}},
+    QueryKind{"contact_intervals", answer_contact_intervals, {"b", "margin", "shortest_gap"}},
 };
 
 bool takes(const QueryKind& kind, std::string_view key) {
@@ -161,10 +223,13 @@ std::vector<std::string_view> check_extra_keys(const JsonField& query, const Que
     if (std::ranges::any_of(query_kinds, taken) && query.find(key)) unused.push_back(key);
   }
   // One brace too early, or the command line's spelling, would silently give the identity.
-  for (const char* key : {"pose", "pose_a", "pose_b"}) {
+  for (const std::string_view key :
+       {"pose", "pose_a", "pose_b", "end_pose", "end_pose_a", "end_pose_b"}) {
     const std::optional<JsonField> stray = query.find(key);
     if (stray && stray->is(JsonKind::object)) {
-      stray->reject(R"(is out of place: a pose goes beside its shape, as "a": {"shape", "pose"})");
+      stray->reject(
+          fmt::format(R"(is out of place: a pose goes beside its shape, as "a": {{"shape", "{}"}})",
+                      key.starts_with("end") ? "end_pose" : "pose"));
     }
   }
   return unused;

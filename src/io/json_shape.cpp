@@ -180,8 +180,35 @@ Pose read_pose(const JsonField& pose) {
   return {xyz, wxyz ? read_quaternion(*wxyz) : Quat{}};
 }
 
+std::vector<Keyframe> read_keyframes(const JsonField& list) {
+  std::vector<Keyframe> keyframes;
+  list.for_each([&](const JsonField& keyframe) {
+    keyframe.allow_keys({"time", "pose"});
+    const double time = keyframe.at("time").length();
+    if (!keyframes.empty() && time <= keyframes.back().time) {
+      keyframe.at("time").reject("must be later than the one before");
+    }
+    keyframes.push_back({time, keyframe.find("pose") ? read_pose(keyframe.at("pose")) : Pose{}});
+  });
+  return keyframes;
+}
+
 Shape read_shape(const JsonField& shape, MeshCache& meshes) {
   return shape.at("type").choose(shape_types).read(shape, meshes);
+}
+
+Shape read_moved_mesh(const JsonField& vertices, const JsonField& shape, const Shape& start) {
+  if (const std::string_view type = shape.at("type").text(); type != "mesh") {
+    vertices.reject(fmt::format("is only for a shape of type mesh, not {}", type));
+  }
+  const std::vector<Vec3> points = read_points(vertices, read_scale(shape.find("scale")));
+  const std::optional<JsonField> listed = shape.find("vertices");
+  if (listed && listed->size() != points.size()) {
+    vertices.reject_as_not(fmt::format("a list of {} points, one for each vertex", listed->size()));
+  }
+  // Without triangles it is the empty set, wherever its vertices go.
+  if (listed && shape.at("triangles").size() == 0) return start;
+  return made_from(vertices, [&] { return start.with_vertices(points); });
 }
 
 Part read_part(const JsonField& part, MeshCache& meshes) {

@@ -36,19 +36,10 @@ void check_dynamics(const JsonField& body) {
 }
 
 Pose starting_pose(const JsonField& body) {
-  Pose start = body.find("pose") ? read_pose(body.at("pose")) : Pose{};
-  const std::optional<JsonField> keyframes = body.find("keyframes");
-  if (!keyframes) return start;
-  std::optional<double> latest;
-  keyframes->for_each([&](const JsonField& keyframe) {
-    keyframe.allow_keys({"time", "pose"});
-    const double time = keyframe.at("time").length();
-    if (latest && time <= *latest) keyframe.at("time").reject("must be later than the one before");
-    const Pose pose = keyframe.find("pose") ? read_pose(keyframe.at("pose")) : Pose{};
-    if (!latest) start = pose;
-    latest = time;
-  });
-  return start;
+  const Pose pose = body.find("pose") ? read_pose(body.at("pose")) : Pose{};
+  const std::optional<JsonField> list = body.find("keyframes");
+  const std::vector<Keyframe> keyframes = list ? read_keyframes(*list) : std::vector<Keyframe>();
+  return keyframes.empty() ? pose : keyframes.front().pose;
 }
 
 void count_meshes(const Geometry& geometry, SceneBody& body) {

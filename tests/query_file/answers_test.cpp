@@ -1,23 +1,18 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "abut/error.hpp"
 #include "io/mesh_cache.hpp"
-#include "query_file/ask.hpp"
+#include "query_file/expect.hpp"
 #include "support/workspace.hpp"
 
 namespace abut::test {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr const char* touching = "{'query': 'collide', 'a': {SHEET}, 'b': {SHEET}}";
 constexpr const char* touching_answer = "{\"id\": null, \"colliding\": true}\n";
-
-Json answer_to(const std::string& query) { return Json::parse(ask(query)); }
 
 std::vector<Json> parse_lines(std::istream&& text) {
   std::vector<Json> lines;
@@ -30,27 +25,6 @@ std::vector<Json> answers_to_file(const std::filesystem::path& file,
   std::stringstream answers;
   answer_queries(file, answers, options);
   return parse_lines(std::move(answers));
-}
-
-bool agrees(const Json& got, const Json& want, double within) {
-  if (want.is_boolean()) return got == want;
-  if (want.is_array()) {
-    return got.is_array() &&
-           std::equal(got.begin(), got.end(), want.begin(), want.end(),
-                      [&](const Json& g, const Json& w) { return agrees(g, w, within); });
-  }
-  return got.is_number() && std::abs(got.get<double>() - want.get<double>()) <= within;
-}
-
-void expect_fields(const Json& answer, const Json& expected, double within) {
-  for (const auto& [key, want] : expected.items()) {
-    EXPECT_TRUE(agrees(answer.value(key, Json()), want, within))
-        << key << " should be " << want << " in " << answer;
-  }
-}
-
-void expect_answer(const std::string& query, const std::string& fields, double within = 0) {
-  expect_fields(answer_to(query), Json::parse(expanded(fields)), within);
 }
 
 // Each case says in its `why` how the right value is known.
@@ -67,6 +41,11 @@ TEST(Cases, EveryKnownAnswerIsGiven) {
       const double within = cases[i].at("expect_within");
       EXPECT_EQ(answer.at("id"), cases[i].at("id"));
       expect_fields(answer, expected, within);
+      if (expected.contains("time")) {
+        // Rounding in a case's own input may explain a thousandth of its allowance.
+        EXPECT_LE(answer.value("time", 0.0), expected.at("time").get<double>() + within / 1000)
+            << "the impact is reported late";
+      }
       if (!expected.contains("distance") || answer.contains("error")) continue;
       const double truth = expected.at("distance");
       EXPECT_LE(answer.at("lower").get<double>() - within / 2, truth);

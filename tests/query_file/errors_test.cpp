@@ -5,20 +5,11 @@
 
 #include "abut/error.hpp"
 #include "io/json_field.hpp"
-#include "query_file/ask.hpp"
+#include "query_file/expect.hpp"
 #include "support/workspace.hpp"
 
 namespace abut::test {
 namespace {
-
-// Both are written with ' for ". The answer must start with `start`, after the line number.
-void expect_error(const std::string& query, const std::string& start) {
-  const detail::JsonDocument answer = detail::parse_json(ask(query), "the answer");
-  const std::optional<detail::JsonField> error = detail::JsonField(answer).find("error");
-  const std::string expected = "line 1: " + expanded(start);
-  EXPECT_EQ(error ? error->text().substr(0, expected.size()) : "no error", expected)
-      << (error ? error->text() : query);
-}
 
 std::string with_fields(const std::string& fields) {
   return "{'a': {SHEET}, 'b': {SHEET}, " + fields + "}";
