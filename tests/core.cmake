@@ -12,6 +12,7 @@ abut_test(core_tests
     convex/features_test.cpp
     convex/overlap_test.cpp
     convex/segment_test.cpp
+    impact/ccd_data_test.cpp
     impact/constructed_test.cpp
     impact/deforming_test.cpp
     impact/elements_test.cpp
@@ -29,6 +30,7 @@ abut_test(core_tests
     shape/shapes_test.cpp
     shape/mesh_test.cpp
     support/allocations.cpp
+    support/ccd_queries.cpp
     support/motions.cpp
     support/oracle.cpp
     support/polyhedra.cpp
