@@ -22,6 +22,11 @@ abut_bench_program(abut_bench
   convex/tracking.cpp
   convex/workloads.cpp
   harness/report.cpp
+  impact/elements.cpp
+  impact/fold.cpp
+  impact/rigid.cpp
+  impact/sampling.cpp
+  impact/sweeps.cpp
   main.cpp
   plant/plant.cpp
   soup/cost_equation.cpp
@@ -30,6 +35,7 @@ abut_bench_program(abut_bench
   soup/race.cpp
   soup/referee.cpp
   soup/workloads.cpp
+  ../tests/support/ccd_queries.cpp
   ../tests/support/oracle.cpp
   ../tests/support/plant.cpp)
 add_dependencies(benchmarks abut_program)
@@ -65,7 +71,7 @@ if(NOT EXISTS "${fcl_copy}/complete")
   file(TOUCH "${fcl_copy}/complete")
 endif()
 find_library(CCD_LIBRARY ccd REQUIRED)
-foreach(race soup convex broad)
+foreach(race soup convex broad impact)
   abut_bench_program(${race}_fcl peers/${race}_fcl.cpp)
   target_include_directories(${race}_fcl SYSTEM PRIVATE "${fcl_copy}")
   target_compile_options(${race}_fcl PRIVATE -O3 -march=native -DNDEBUG)

@@ -10,12 +10,13 @@ namespace {
 
 int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   const bool peers = wanted.erase("--alone") == 0;
-  std::set<std::string> known{"broad",    "cad",   "worlds", "convex",  "cost",
-                              "features", "large", "plant",  "tracking"};
+  std::set<std::string> known{"broad", "cad",   "worlds",   "convex", "cost",     "features",
+                              "large", "plant", "tracking", "sweeps", "elements", "fold"};
   known.insert(family_names.begin(), family_names.end());
   if (wanted.erase("soups") > 0) wanted.insert(family_names.begin(), family_names.end());
+  if (wanted.erase("impacts") > 0) wanted.insert({"sweeps", "elements", "fold"});
   if (!std::ranges::includes(known, wanted)) {
-    fmt::print(stderr, "usage: bench/run [--alone] [soups {}]...\n", fmt::join(known, " "));
+    fmt::print(stderr, "usage: bench/run [--alone] [soups impacts {}]...\n", fmt::join(known, " "));
     return 2;
   }
   if (wanted.empty()) wanted = known;
@@ -30,6 +31,9 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   if (wanted.contains("tracking")) time_feature_tracking(report);
   if (wanted.contains("broad")) race_on_broad_phases(programs, peers, report);
   if (wanted.contains("worlds")) time_worlds(report);
+  if (wanted.contains("sweeps")) race_on_rigid_sweeps(programs, peers, report);
+  if (wanted.contains("elements")) time_element_impacts(report);
+  if (wanted.contains("fold")) time_folding_sheet(report);
   if (wanted.contains("cost")) fit_cost_equation(report);
   if (wanted.contains("features")) time_features(report);
   if (wanted.contains("large")) time_large_files(programs, report);

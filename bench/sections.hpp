@@ -26,6 +26,15 @@ void race_on_broad_phases(const std::filesystem::path& programs, bool peers, Rep
 /// Long runs, awkward scenes, and whole worlds with their narrow phase.
 void time_worlds(Report& report);
 
+/// Rigid `time_of_impact` beside abut's own `distance`, and beside FCL's continuous query.
+void race_on_rigid_sweeps(const std::filesystem::path& programs, bool peers, Report& report);
+
+/// The vertex-face and edge-edge queries in the folder ABUT_DATA, none of which may be missed.
+void time_element_impacts(Report& report);
+
+/// Self-collision and refitting of one fold, from 10,000 to 1,000,000 triangles.
+void time_folding_sheet(Report& report);
+
 /// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
 void fit_cost_equation(Report& report);
 

@@ -23,6 +23,19 @@ struct Body : MeshData {
   Vec3 half{};
 };
 
+inline void send_body(Channel& channel, const Body& body) {
+  channel.send(body.vertices);
+  channel.send(body.triangles);
+  channel.send(body.form);
+  channel.send(body.half);
+}
+
+inline Body receive_body(Channel& channel) {
+  return {{channel.receive_all<Vec3>(), channel.receive_all<Triangle>()},
+          channel.receive<Form>(),
+          channel.receive<Vec3>()};
+}
+
 /// The first body stays at the origin, and the second is at `pose`.
 struct Trial {
   Pose pose;
@@ -49,11 +62,7 @@ int serve(Contender contender) try {
   while (driver.has_more()) {
     const auto request = driver.receive<Request>();
     if (request == Request::take_bodies) {
-      for (Body& body : bodies) {
-        body = {{driver.receive_all<Vec3>(), driver.receive_all<Triangle>()},
-                driver.receive<Form>(),
-                driver.receive<Vec3>()};
-      }
+      for (Body& body : bodies) body = receive_body(driver);
     } else if (request == Request::time_build) {
       driver.send(time_round([&] { contender.build(bodies[0], bodies[1]); }));
       driver.send(contender.bytes());

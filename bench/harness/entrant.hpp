@@ -30,12 +30,8 @@ class Entrant {
 
   void take(const Body& a, const Body& b) {
     process_.send(Request::take_bodies);
-    for (const Body* body : {&a, &b}) {
-      process_.send(body->vertices);
-      process_.send(body->triangles);
-      process_.send(body->form);
-      process_.send(body->half);
-    }
+    send_body(process_, a);
+    send_body(process_, b);
   }
 
   /// Builds the bodies, and gives the seconds and the bytes that it took.

@@ -1,7 +1,6 @@
 // FCL with the bounding volume named by the argument. Its traversals are called directly, which
 // spares it the dispatch on shape types.
 
-#include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/narrowphase/detail/collision_func_matrix.h>
 #include <fcl/narrowphase/detail/distance_func_matrix.h>
 
@@ -9,6 +8,7 @@
 
 #include "abut/eigen.hpp"
 #include "harness/contender.hpp"
+#include "peers/fcl_model.hpp"
 
 namespace abut::bench {
 namespace {
@@ -17,8 +17,8 @@ template <class Volume>
 class Fcl {
  public:
   void build(const MeshData& a, const MeshData& b) {
-    a_ = model_of(a);
-    b_ = model_of(b);
+    a_ = fcl_model<Volume>(a);
+    b_ = fcl_model<Volume>(b);
   }
   static std::size_t bytes() { return 0; }
 
@@ -55,20 +55,6 @@ class Fcl {
   static void note(TrianglePairs& witnesses, const Result& result) {
     witnesses.push_back(
         {static_cast<std::uint32_t>(result.b1), static_cast<std::uint32_t>(result.b2)});
-  }
-
-  static std::unique_ptr<Model> model_of(const MeshData& data) {
-    std::vector<fcl::Vector3d> vertices;
-    std::vector<fcl::Triangle> triangles;
-    vertices.reserve(data.vertices.size());
-    triangles.reserve(data.triangles.size());
-    for (const Vec3& v : data.vertices) vertices.emplace_back(v.x, v.y, v.z);
-    for (const Triangle& t : data.triangles) triangles.emplace_back(t[0], t[1], t[2]);
-    auto model = std::make_unique<Model>();
-    model->beginModel(static_cast<int>(triangles.size()), static_cast<int>(vertices.size()));
-    model->addSubModel(vertices, triangles);
-    model->endModel();
-    return model;
   }
 
   std::unique_ptr<Model> a_, b_;

@@ -19,8 +19,7 @@ MeshData at_unit_diagonal(MeshData data) {
   return data;
 }
 
-Match rooms(MeshData room, MeshData robot) {
-  Match match{std::move(room), std::move(robot)};
+Match rooms(Match match) {
   const Shape a = mesh(match.a.vertices, match.a.triangles);
   const Shape b = mesh(match.b.vertices, match.b.triangles);
   Random random(1);
@@ -36,8 +35,7 @@ Match rooms(MeshData room, MeshData robot) {
 }
 
 // Brings b in along a line until the gap is 1%, 0.1% and 1e-6, and then on to 2% of overlap.
-Match approaches(MeshData first, MeshData second) {
-  Match match{at_unit_diagonal(std::move(first)), at_unit_diagonal(std::move(second))};
+Match approaches(Match match) {
   const Shape a = mesh(match.a.vertices, match.a.triangles);
   const Shape b = mesh(match.b.vertices, match.b.triangles);
   constexpr std::array gaps{1e-2, 1e-3, 1e-6};
@@ -91,21 +89,30 @@ Match mates(const MeshData& room) {
 
 }  // namespace
 
-std::vector<Match> make_family(const std::string& name) {
-  if (name == "shells") return {shells(1e-2), shells(1e-3)};
+std::optional<Match> read_meshes(const std::string& name) {
   const char* folder = std::getenv("ABUT_DATA");
-  if (folder == nullptr) return {};
+  if (folder == nullptr) return std::nullopt;
   const auto read = [folder](const std::string& file) {
     return merge_parts(read_model(std::filesystem::path(folder) / file));
   };
-  if (name == "rooms") return {rooms(read("meshes/env.obj"), read("meshes/rob.obj"))};
-  if (name == "mates") return {mates(read("meshes/env.obj"))};
+  if (name == "rooms") return Match{read("meshes/env.obj"), read("meshes/rob.obj")};
+  if (name == "mates") return Match{read("meshes/env.obj"), read("meshes/env.obj")};
   if (name == "scans") {
-    const MeshData bunny = read("meshes/stanford-bunny.obj");
-    return {approaches(bunny, bunny)};
+    const MeshData bunny = at_unit_diagonal(read("meshes/stanford-bunny.obj"));
+    return Match{bunny, bunny};
   }
   const std::string ur5 = "robots/example-robot-data/robots/ur_description/meshes/ur5/collision/";
-  return {approaches(read(ur5 + "upperarm.stl"), read(ur5 + "wrist1.stl"))};
+  return Match{at_unit_diagonal(read(ur5 + "upperarm.stl")),
+               at_unit_diagonal(read(ur5 + "wrist1.stl"))};
+}
+
+std::vector<Match> make_family(const std::string& name) {
+  if (name == "shells") return {shells(1e-2), shells(1e-3)};
+  std::optional<Match> match = read_meshes(name);
+  if (!match) return {};
+  if (name == "rooms") return {rooms(std::move(*match))};
+  if (name == "mates") return {mates(match->a)};
+  return {approaches(std::move(*match))};
 }
 
 MeshData icosphere(double radius, int levels) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Match {
 };
 
 inline constexpr std::array family_names{"rooms", "links", "scans", "shells", "mates"};
+
+/// The meshes of a family other than shells, with no series. None if $ABUT_DATA is unset.
+std::optional<Match> read_meshes(const std::string& name);
 
 /// A family's figures are geometric means over its matches. It has none if it needs $ABUT_DATA
 /// and that is unset.
