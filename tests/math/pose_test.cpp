@@ -11,7 +11,7 @@
 namespace abut::testing {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 using Matrix = std::array<double, 9>;
 
 // The exact bound that the culling proofs rest on.

@@ -1,6 +1,7 @@
 // The first impact in a world, against trying every pair.
 
 #include <gtest/gtest.h>
+#include <algorithm>
 
 #include <map>
 
