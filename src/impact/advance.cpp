@@ -103,7 +103,7 @@ class Advance {
       if (!(step.time > now.time)) break;
       const bool foreseen = turning_ && step.time == ahead_->time;
       now = foreseen ? *ahead_ : moment(step.time);
-      near = foreseen && near_ahead_ ? *near_ahead_ : measure(now, std::nullopt);
+      near = foreseen && near_ahead_ ? *near_ahead_ : measure(now, error_);
       plane = plane_at(now, near.normal);
       // Close to contact the search may lose its direction, but the plane that led here holds.
       if (plane.gap < std::max(error_ / 2, near.upper - goal_.margin - 3 * error_)) {
@@ -135,7 +135,7 @@ class Advance {
 
   // Enough for a near miss at every corner of a body that makes thousands of turns.
   bool is_spent(int steps) const {
-    constexpr int usual = 1 << 16, most = 1 << 21;
+    constexpr int usual = 1 << 16, most = 1 << 19;
     return steps > usual &&
            (steps > most || steps > usual + 64 * (length(mover(0).spin) + length(mover(1).spin)) *
                                                 (goal_.span.until - goal_.span.from));
@@ -180,7 +180,7 @@ class Advance {
     return {normal, dot(normal, lowest_of_b(at, normal)) - top - radii_ - error_};
   }
 
-  // With a tolerance for it, an overlap has its depth and normal.
+  // With a tolerance, an overlap has its depth, and the normal is always that of the best plane.
   Separation measure(const Moment& at, std::optional<double> for_depth) {
     if (floor_ != nullptr) {
       const Vec3 normal = floor_->normal();
@@ -222,14 +222,28 @@ class Advance {
     return time * (time * bend / 2 + length(last - first) * speed);
   }
 
+  // How fast b deforms at a point in a's frame, along the world's axes.
+  Vec3 creep_at(const Moment& now, Vec3 point) const {
+    if (b_.creep == nullptr) return {};
+    const Vec3 own = transposed_times(now.b_in_a.rotation, point - now.b_in_a.offset);
+    const double scale = normaliser(b_.core->reach + least_size);
+    const auto& [p, q, r] = now.corners;
+    const std::array<double, 4> weight =
+        nearest_in_stencil(StencilKind::vertex_face, {own * scale, p * scale, q * scale, r * scale})
+            .weight;
+    const Corners& creep = *b_.creep;
+    return b_.mover.start.axes *
+           (creep[0] * weight[1] + creep[1] * weight[2] + creep[2] * weight[3]);
+  }
+
   // Where the nearest points would meet if they sped up as much as they can.
   double time_to_close(const Moment& now, const Separation& near, const Plane& plane) const {
     const Vec3 normal = now.a.axes * plane.normal;
     const Vec3 on_a = now.a.axes * near.point_a + now.a.arm;
     const Vec3 on_b = now.a.axes * near.point_b + now.a.arm - (offset_ + drift_ * now.time);
-    const double closing =
-        dot(normal, cross(mover(0).spin, on_a) - cross(mover(1).spin, on_b) - drift_);
-    if (closing <= 0 || b_.creep != nullptr) return infinity;
+    const double closing = dot(normal, cross(mover(0).spin, on_a) - cross(mover(1).spin, on_b) -
+                                           drift_ - creep_at(now, near.point_b));
+    if (closing <= 0) return infinity;
     const double time = std::min(plane.gap / closing, 1.0);
     double least = dip(0, now.time, now.time + time, normal, normal);
     if (floor_ == nullptr)

@@ -58,6 +58,13 @@ struct Facet {
   MovingLeaf leaf;
 };
 
+template <class Visit>
+struct EachPair final : SweepVisitor {
+  explicit EachPair(Visit each) : function(each) {}
+  double visit(std::uint32_t a, std::uint32_t b) override { return function(a, b); }
+  Visit function;
+};
+
 }  // namespace
 
 void LeafSweep::run(const MovingLeaf& a, const MovingLeaf& b) {
@@ -142,8 +149,8 @@ void LeafSweep::sweep_halfspaces(const MovingLeaf& a, const MovingLeaf& b) {
 
 void LeafSweep::sweep_mesh(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span,
                            bool swapped) {
-  constexpr double most_slices = 1 << 18;
-  const Slices slices(mesh, other, span, options_.margin);
+  constexpr double most_slices = 1 << 15;
+  Slices slices(mesh, other, span, options_.margin);
   for (double i = 0; i < slices.count() && slices[i].from <= limit(); ++i) {
     const TimeSpan slice = slices[i];
     if (i == most_slices) {
@@ -153,7 +160,7 @@ void LeafSweep::sweep_mesh(const MovingLeaf& mesh, const MovingLeaf& other, Time
       const Vec3 way = other.mover.origin + other.mover.velocity * slice.from - centre;
       return offer({slice.from, false, centre, axes_along(way, {}).row[0]}, mesh, other, swapped);
     }
-    slices.visit(slice, limit(), counters_, [&](std::uint32_t own, std::uint32_t theirs) {
+    EachPair each([&](std::uint32_t own, std::uint32_t theirs) {
       const Facet facet(mesh, own);
       if (other.as<Mesh>() != nullptr) {
         sweep_pieces(facet.leaf, Facet(other, theirs).leaf, slice, swapped);
@@ -168,6 +175,7 @@ void LeafSweep::sweep_mesh(const MovingLeaf& mesh, const MovingLeaf& other, Time
       }
       return limit();
     });
+    slices.visit(slice, limit(), each, counters_);
   }
 }
 

@@ -25,6 +25,66 @@ const BoxTree<T>& lone_box(Vec3 centre, Vec3 half) {
   return tree;
 }
 
+// Passes on the pairs of a slice's walks, mostly once each, and weighs them against the walk.
+class Sifter final : public SweepVisitor {
+ public:
+  Sifter(SweepVisitor& visitor, double limit, const Counters& counters)
+      : visitor_(visitor), counters_(counters), limit_(limit) {}
+
+  // Gives the limit as the walk counts time.
+  double start(TimeSpan span, bool may_give_up) {
+    span_ = span;
+    may_give_up_ = may_give_up;
+    wasted_ = 0;
+    tests_before_ = counters_.volume_tests;
+    return walk_limit();
+  }
+
+  double visit(std::uint32_t a, std::uint32_t b) override {
+    if (!is_new((std::uint64_t{a} << 32 | b) + 1)) return walk_limit();
+    const double before = std::exchange(limit_, visitor_.visit(a, b));
+    wasted_ += limit_ == before ? 1 : 0;
+    gave_up_ = may_give_up_ && load() > 1;
+    return walk_limit();
+  }
+
+  double limit() const { return limit_; }
+  bool gave_up() { return std::exchange(gave_up_, false); }
+
+  // The time spent on pairs for nothing, over that of the walk.
+  double load() const {
+    constexpr double tests_a_pair = 200, tests_a_walk = 800;
+    return wasted_ * tests_a_pair /
+           (tests_a_walk + static_cast<double>(counters_.volume_tests - tests_before_));
+  }
+
+ private:
+  // A small hash set, which forgets all when it is half full.
+  bool is_new(std::uint64_t pair) {
+    std::size_t at = pair * 0x9E3779B97F4A7C15 >> 56;
+    for (; seen_[at] != 0; at = (at + 1) % seen_.size()) {
+      if (seen_[at] == pair) return false;
+    }
+    seen_[at] = pair;
+    if (++seen_count_ % (seen_.size() / 2) == 0) seen_ = {};
+    return true;
+  }
+
+  double walk_limit() const {
+    if (gave_up_ || limit_ < span_.from) return -2;
+    return limit_ >= span_.until ? 1 : 2 * (limit_ - span_.from) / (span_.until - span_.from) - 1;
+  }
+
+  SweepVisitor& visitor_;
+  const Counters& counters_;
+  TimeSpan span_;
+  double limit_, wasted_ = 0;
+  std::uint64_t tests_before_ = 0;
+  bool may_give_up_ = false, gave_up_ = false;
+  std::array<std::uint64_t, 256> seen_{};
+  std::size_t seen_count_ = 0;
+};
+
 }  // namespace
 
 Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, double margin)
@@ -67,15 +127,6 @@ Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, d
   const double time = span.until - span.from;
   const double fastest = std::max(length(mesh.mover.spin), length(other.mover.spin));
   double slices = time / 2 * std::max(length(relative_) / most_relative_turn, fastest / most_turn);
-  if (slices > 0) {
-    // More slices keep the straying to a share of the leaves' width.
-    constexpr double share_of_grain = 1.0 / 4, most_refinement = 8;
-    double grain = mesh.as<Mesh>()->tree().extent.grain;
-    if (other.as<Mesh>() != nullptr) grain = std::min(grain, other.as<Mesh>()->tree().extent.grain);
-    bound_straying(time / 2 / std::ceil(slices));
-    const double fine = time / 2 * std::sqrt((bend_ + wobble_) / (2 * share_of_grain * grain));
-    slices = std::clamp(fine, slices, most_refinement * std::ceil(slices));
-  }
   if (floor != nullptr) {
     // A box stands for the halfspace, and one far larger than the mesh would blur it.
     constexpr double most_travel = 64, most_slices = 4096;
@@ -83,23 +134,44 @@ Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, d
                       std::min(time * speed_ / (most_travel * reach[0] + least_size), most_slices));
   }
   count_ = std::max(std::ceil(slices), 1.0);
-  bound_straying(time / 2 / count_);
 }
 
-void Slices::bound_straying(double half_slice) {
+Slices::Straying Slices::straying(double half_time) const {
   const Vec3 first = mesh_.mover.spin, second = other_.mover.spin;
   const double fastest = std::max(length(first), length(second)), rate = length(relative_);
   // The speed at any time in a slice, from that at the contact and the acceleration.
-  const double speed = (speed_ + 2 * half_slice * (rate * rim_ + fastest * length(drift_))) /
-                       (1 - 2 * half_slice * fastest);
-  bend_ = rate * rim_ + fastest * (length(drift_) + speed);
+  const double speed = (speed_ + 2 * half_time * (rate * rim_ + fastest * length(drift_))) /
+                       (1 - 2 * half_time * fastest);
   const double askew = std::max(length(cross(first, axis_)), length(cross(second, axis_)));
-  wobble_ = askew * (length(drift_) + speed) + half_slice * length(cross(first, second)) * rim_;
+  return {rate * rim_ + fastest * (length(drift_) + speed),
+          askew * (length(drift_) + speed) + half_time * length(cross(first, second)) * rim_};
 }
 
-void Slices::walk(TimeSpan slice, double limit, SweepVisitor& visitor, Counters& counters) const {
+// The longer a walk, the further the points stray from straight lines, and the more pairs it lets
+// through. One that lets through too many is dropped for a shorter one.
+void Slices::visit(TimeSpan slice, double limit, SweepVisitor& visitor, Counters& counters) {
+  constexpr double least_stride = 1.0 / 64;
+  const bool turns = mesh_.mover.spins() || other_.mover.spins();
+  Sifter sifter(visitor, limit, counters);
+  for (double done = 0; done < 1;) {
+    const double share = std::min(done + stride_, 1.0);
+    const TimeSpan span{std::lerp(slice.from, slice.until, done),
+                        std::lerp(slice.from, slice.until, share)};
+    if (span.from > sifter.limit()) return;
+    walk(span, sifter.start(span, turns && stride_ > least_stride), sifter, counters);
+    if (sifter.gave_up()) {
+      stride_ /= 2;
+      continue;
+    }
+    done = share;
+    if (sifter.load() < 0.25) stride_ = std::min(1.0, 1.25 * stride_);
+  }
+}
+
+void Slices::walk(TimeSpan span, double limit, SweepVisitor& visitor, Counters& counters) const {
   const Mesh &mesh = *mesh_.as<Mesh>(), *const second = other_.as<Mesh>();
-  const double middle = (slice.from + slice.until) / 2, half = (slice.until - slice.from) / 2;
+  const double middle = (span.from + span.until) / 2, half = (span.until - span.from) / 2;
+  const auto [bend, wobble] = straying(half);
   const Mover::Stance a = mesh_.mover.at(middle), b = other_.mover.at(middle);
   const Vec3 apart = offset_ + drift_ * middle, centre = mesh.tree().extent.centre;
   const Vec3 from_a = a.arm + a.axes * centre;
@@ -108,8 +180,8 @@ void Slices::walk(TimeSpan slice, double limit, SweepVisitor& visitor, Counters&
   const TreeSweep sweep{transposed_times(a.axes, velocity) * half,
                         transposed_times(a.axes, axis_),
                         length(relative_) * half,
-                        bend_ * half * half / 2,
-                        wobble_ * half * half / 2,
+                        bend * half * half / 2,
+                        wobble * half * half / 2,
                         margin_,
                         limit,
                         second == nullptr};

@@ -153,7 +153,7 @@ TEST(WorldImpact, RefusesBadMotionsEvenWithNothingNear) {
   const auto refuses = [&](std::string_view words, std::vector<BodyMotion> motions) {
     return fails_with(words, [&] { world.first_impact(motions); });
   };
-  EXPECT_TRUE(refuses("twice", {{ball}, {ball}}));
+  EXPECT_TRUE(refuses("same body", {{ball}, {ball}}));
   EXPECT_TRUE(refuses("body", {{BodyId{}}}));
   EXPECT_TRUE(refuses("velocity", {{ball, Pose(), {}, Velocity{}}}));
   EXPECT_TRUE(refuses("end_shape", {{ball, {}, sheet_soup(1).surface()}}));
