@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "abut/shape.hpp"
+
+namespace abut {
+
+/// A sheet for a Simulation. It must start clear of itself and of everything else.
+struct Cloth {
+  std::string name{};
+  MeshData surface{};                   ///< In the world, and at rest in this form.
+  std::vector<std::uint32_t> pinned{};  ///< Vertices that never move.
+  double density = 0.2;                 ///< Mass for each unit of area.
+  /// The gap that it keeps from itself and from bodies. None means a fifth of a typical edge.
+  std::optional<double> thickness{};
+  double friction = 0.5;
+  double bending = 0.01;  ///< From 0, which is limp, to 1, which is as stiff as a step can make it.
+  Vec3 velocity{};        ///< Of every vertex that is not pinned, at the start.
+};
+
+/// A rectangle about the origin in the plane z = 0, put at `pose`, with two triangles a cell.
+/// Vertex i + j·(columns + 1) is the i-th along x and the j-th along y. Throws Error unless the
+/// sizes and the counts are above 0.
+MeshData sheet(double width, double height, std::uint32_t columns, std::uint32_t rows,
+               const Pose& pose = {});
+
+}  // namespace abut
