@@ -98,7 +98,8 @@ abut_library(abut
   world/pair_table.cpp
   world/world.cpp
   world/world_impact.cpp
-  world/world_search.cpp)
+  world/world_search.cpp
+  dynamics/balls.cpp)
 
 # Each of these includes itself once for every instruction set.
 set(kernels
