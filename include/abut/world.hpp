@@ -21,7 +21,7 @@ struct WorldState;
 enum class BodyId : std::uint64_t {};
 
 /// How pairs of boxes are found. The choice changes the speed and never the answers.
-enum class Broadphase { automatic, sweep_and_prune, grid, tree };
+enum class Broadphase { automatic, sweep_and_prune, grid, tree, all_pairs };
 
 struct WorldOptions {
   Broadphase broadphase = Broadphase::automatic;

@@ -16,6 +16,7 @@ constexpr int turns_after_failure = 16;
 std::optional<Lattice> BoxIndex::lattice_for(std::span<const NumberedBox> boxes) {
   if (method_ == Broadphase::grid) return Lattice::of_cubes(boxes);
   if (method_ == Broadphase::tree) return std::nullopt;
+  if (method_ == Broadphase::all_pairs) return Lattice();
   if (method_ == Broadphase::automatic && boxes.size() <= few_boxes) return Lattice();
   if (turns_for_tree_ > 0) {
     --turns_for_tree_;

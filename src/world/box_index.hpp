@@ -7,7 +7,7 @@
 
 namespace abut::detail {
 
-/// The three broad phases behind one interface. `automatic` sweeps columns, and turns to the tree
+/// The broad phases behind one interface. `automatic` sweeps columns, and turns to the tree
 /// for a while whenever those take more tests than the tree would.
 class BoxIndex {
  public:

@@ -14,7 +14,7 @@ World::World() = default;
 
 World::World(const WorldOptions& options) {
   detail::require_threads(options.threads);
-  if (options.broadphase < Broadphase::automatic || options.broadphase > Broadphase::tree)
+  if (options.broadphase < Broadphase::automatic || options.broadphase > Broadphase::all_pairs)
     throw Error(fmt::format("broadphase {} is not known", static_cast<int>(options.broadphase)));
   state_ = std::make_unique<WorldState>(options);
 }

@@ -12,7 +12,7 @@ namespace {
 
 using IndexPairs = std::vector<std::array<std::uint32_t, 2>>;
 
-constexpr int layout_count = 8;
+constexpr int layout_count = 8, broad_method_count = 5;
 
 // Corners are whole numbers, or multiples of a power of two, so that many boxes only touch and no
 // gap is lost to the rounding of a float.
@@ -72,8 +72,8 @@ void check_steps(int seed) {
   std::vector<Aabb> boxes(random.below(layout == 3 || random.below(4) == 0 ? 60 : 500),
                           detail::empty_box);
   std::vector<detail::BroadPhase> phases;
-  phases.reserve(4);
-  for (int method = 0; method < 4; ++method) phases.emplace_back(static_cast<Broadphase>(method));
+  phases.reserve(broad_method_count);
+  for (int method = 0; method < broad_method_count; ++method) phases.emplace_back(static_cast<Broadphase>(method));
   for (int step = 0; step < 12; ++step) {
     const int one_in = step == 0 ? 1 : std::array{1, 3, 20, 20, 300}[random.below(5)];
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
@@ -85,7 +85,7 @@ void check_steps(int seed) {
       }
     }
     const IndexPairs expected = every_overlap(boxes);
-    for (int method = 0; method < 4; ++method) {
+    for (int method = 0; method < broad_method_count; ++method) {
       phases[method].update();
       ASSERT_EQ(sorted_pairs(phases[method]), expected)
           << "seed " << seed << ", step " << step << ", method " << method;

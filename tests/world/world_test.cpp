@@ -19,7 +19,7 @@ using BodyPairs = std::vector<BodyPair>;
 class TwinWorlds {
  public:
   TwinWorlds(int seed, Vec3 middle) : random_(seed), middle_(middle) {
-    for (int method = 0; method < 4; ++method)
+    for (int method = 0; method < 5; ++method)
       worlds_.emplace_back(WorldOptions{static_cast<Broadphase>(method), method % 3});
     for (int kind = 0; kind < specimen_kinds; ++kind)
       shapes_.push_back(make_specimen(kind, 1, true, random_).shape);
