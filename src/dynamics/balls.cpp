@@ -151,8 +151,11 @@ std::vector<abut::RigidBody> abut::balls_in_a_box(const BallsOptions& options) {
 
   detail::BallDice dice(options.seed);
   std::vector<detail::BallSeat> seats(options.count);
-  for (auto& [centre, radius, size] : seats) {
-    size = options.spread > 0 ? dice.size() : 0;
+  for (std::size_t i = 0; i < seats.size(); ++i) {
+    auto& [centre, radius, size] = seats[i];
+    // Each second size mirrors the one before, so that no seed crowds the box more than is usual.
+    if (options.spread > 0)
+      size = i % 2 == 0 ? dice.size() : detail::ball_sizes - 1 - seats[i - 1].size;
     radius = diameter_of(size) / side;
     centre = dice.point(1 - radius);
   }
