@@ -99,7 +99,11 @@ abut_library(abut
   world/world.cpp
   world/world_impact.cpp
   world/world_search.cpp
-  dynamics/balls.cpp)
+  dynamics/balls.cpp
+  dynamics/blades.cpp
+  dynamics/mesh_overlap.cpp
+  dynamics/offcut.cpp
+  dynamics/shared_volume.cpp)
 
 # Each of these includes itself once for every instruction set.
 set(kernels
