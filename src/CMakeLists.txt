@@ -105,6 +105,21 @@ abut_library(abut
   dynamics/offcut.cpp
   dynamics/shared_volume.cpp)
 
+target_sources(abut_abut PRIVATE
+  cloth/drapery.cpp
+  cloth/fabric.cpp
+  cloth/fender.cpp
+  cloth/guard.cpp
+  cloth/integrator.cpp
+  cloth/panel.cpp
+  cloth/self_sweep.cpp
+  cloth/sheet.cpp
+  cloth/solid.cpp
+  cloth/solid_sweep.cpp
+  cloth/solid_touches.cpp
+  cloth/touch.cpp
+  cloth/zones.cpp)
+
 # Each of these includes itself once for every instruction set.
 set(kernels
   simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp

@@ -20,6 +20,10 @@ struct Cloth {
   double friction = 0.5;
   double bending = 0.01;  ///< From 0, which is limp, to 1, which is as stiff as a step can make it.
   Vec3 velocity{};        ///< Of every vertex that is not pinned, at the start.
+  /// About the share by which it lengthens when it hangs by its own weight. A quarter of it takes
+  /// twice the substeps.
+  double stretch = 0.01;
+  double drag = 0;  ///< Of the air: the share of its velocity that it loses, a unit of time.
 };
 
 /// A rectangle about the origin in the plane z = 0, put at `pose`, with two triangles a cell.

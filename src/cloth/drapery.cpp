@@ -1,0 +1,173 @@
+#include "cloth/drapery.hpp"
+
+#include <fmt/core.h>
+
+#include "abut/error.hpp"
+#include "cloth/guard.hpp"
+#include "cloth/integrator.hpp"
+#include "math/parallel.hpp"
+
+namespace abut::detail {
+
+struct Drapery::State {
+  Shape shape_of(std::size_t panel) const {
+    const MeshData& surface = fabric->panels[panel]->surface;
+    const auto first = motion.places.begin() + fabric->first_particle[panel];
+    return mesh({first, first + std::ssize(surface.vertices)}, surface.triangles, {.threads = 1});
+  }
+
+  Aabb bounds_of(std::size_t panel) const {
+    return box_of_corners(std::span(motion.places).subspan(fabric->first_particle[panel]),
+                          fabric->panels[panel]->surface.triangles);
+  }
+
+  // A stride that fails is tried again in halves.
+  std::optional<drape::Failure> advance(const drape::Stride& stride,
+                                        std::vector<drape::Solid>& solids) {
+    if (!motion.foreseen) foresee(stride.seconds());
+    const std::vector<drape::Solid> at_outset = solids;
+    earlier = motion;
+    std::optional<drape::Failure> failure = integrator.run(*fabric, stride, motion, solids);
+    if (!failure) {
+      failure = drape::guard_stride(*fabric, {earlier.places, at_outset}, stride.seconds(), self,
+                                    motion, solids);
+    }
+    if (!failure) return failure;
+    motion = earlier;
+    solids = at_outset;
+    constexpr double shortest = 1.0 / 64;
+    if (failure->solid == no_index || stride.until - stride.from <= shortest) return failure;
+    const double middle = (stride.from + stride.until) / 2;
+    failure = advance({stride.step, stride.from, middle, stride.gravity}, solids);
+    return failure ? failure : advance({stride.step, middle, stride.until, stride.gravity}, solids);
+  }
+
+  // A sweep looks ahead from its end, so this one comes from the past.
+  void foresee(double seconds) {
+    std::vector<Vec3> past = motion.places;
+    for (std::size_t i = 0; i < past.size(); ++i)
+      past[i] = past[i] - motion.velocities[i] * seconds;
+    if (drape::find_stray(*fabric, past)) return;
+    std::vector<drape::SelfHit> hits;
+    self.sweep(*fabric, past, motion.places, hits, motion.watched);
+    motion.foreseen = true;
+  }
+
+  std::shared_ptr<const drape::Fabric> fabric;  // Null with no cloths.
+  drape::Motion motion;
+
+  // Room to work in, which carries nothing from step to step.
+  drape::Motion before_step, earlier;
+  drape::Integrator integrator;
+  drape::SelfSweep self;
+};
+
+Drapery::Drapery() : state_(std::make_unique<State>()) {}
+
+Drapery::Drapery(const Drapery& other) : Drapery() {
+  state_->fabric = other.state_->fabric;
+  state_->motion = other.state_->motion;
+}
+
+Drapery::~Drapery() = default;
+
+void Drapery::add(const Cloth& cloth, std::span<const Obstacle> obstacles) {
+  const auto panel = std::make_shared<const drape::Panel>(cloth, size());
+  const Shape shape = mesh(panel->surface.vertices, panel->surface.triangles, {.threads = 1});
+  for (const Obstacle& obstacle : obstacles) {
+    if (collide(shape, {}, obstacle.shape, obstacle.pose))
+      throw Error(
+          fmt::format("{} touches {}, but must start clear of it", panel->label, obstacle.name));
+  }
+  if (const std::optional<std::string> other = touched_by(shape, {}))
+    throw Error(fmt::format("{} touches {}, but must start clear of it", panel->label, *other));
+  std::vector<std::shared_ptr<const drape::Panel>> panels;
+  if (state_->fabric) panels = state_->fabric->panels;
+  panels.push_back(panel);
+  const auto fabric = std::make_shared<const drape::Fabric>(std::move(panels));
+  drape::Motion motion = state_->motion;
+  for (std::size_t i = motion.places.size(); i < fabric->rest.size(); ++i) {
+    motion.places.push_back(fabric->rest[i]);
+    motion.velocities.push_back(fabric->inverse_mass[i] > 0 ? cloth.velocity : Vec3{});
+  }
+  motion.foreseen = false;
+  state_->fabric = fabric;
+  state_->motion = std::move(motion);
+}
+
+std::size_t Drapery::size() const { return state_->fabric ? state_->fabric->panels.size() : 0; }
+
+Cloth Drapery::cloth(std::size_t index) const {
+  if (index >= size()) throw Error(fmt::format("there is no cloth {}", index));
+  const drape::Panel& panel = *state_->fabric->panels[index];
+  Cloth cloth = panel.given;
+  for (std::size_t i = 0; i < panel.particle_of.size(); ++i) {
+    if (panel.particle_of[i] == no_index) continue;
+    cloth.surface.vertices[i] =
+        state_->motion.places[state_->fabric->first_particle[index] + panel.particle_of[i]];
+  }
+  return cloth;
+}
+
+std::optional<std::string> Drapery::touched_by(const Shape& shape, const Pose& pose) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (overlap(state_->bounds_of(i), shape.bounds(pose)) &&
+        collide(state_->shape_of(i), {}, shape, pose))
+      return state_->fabric->panels[i]->label;
+  }
+  return std::nullopt;
+}
+
+ClothTotals Drapery::totals() const {
+  ClothTotals totals;
+  const drape::Motion& motion = state_->motion;
+  for (std::size_t i = 0; i < motion.places.size(); ++i) {
+    const double mass = state_->fabric->mass[i];
+    const Vec3 momentum = motion.velocities[i] * mass;
+    totals.kinetic += dot(momentum, motion.velocities[i]) / 2;
+    totals.mass_moment = totals.mass_moment + motion.places[i] * mass;
+    totals.linear_momentum = totals.linear_momentum + momentum;
+    totals.angular_momentum = totals.angular_momentum + cross(motion.places[i], momentum);
+  }
+  return totals;
+}
+
+Aabb Drapery::reach(double /*seconds*/, Vec3 /*gravity*/) const {
+  return size() == 0 ? empty_box : all_space;
+}
+
+void Drapery::step(double time, double seconds, Vec3 gravity, std::span<Obstacle> obstacles,
+                   int threads) {
+  if (size() == 0 || seconds == 0) return;
+  State& state = *state_;
+  const drape::Fabric& fabric = *state.fabric;
+  std::vector<drape::Solid> solids(obstacles.begin(), obstacles.end());
+  state.before_step = state.motion;
+  state.motion.longest_step = std::max(state.motion.longest_step, seconds);
+  try {
+    std::optional<drape::Failure> failure;
+    constexpr std::size_t triangles_for_threads = 4000;
+    with_threads(fabric.triangles.size() > triangles_for_threads ? threads : 1,
+                 [&] { failure = state.advance({seconds, 0, 1, gravity}, solids); });
+    if (failure) {
+      const std::string& label = fabric.panel_at(failure->particle).label;
+      if (failure->solid == no_index)
+        throw Error(fmt::format("{} diverged at time {}", label, time));
+      const auto [x, y, z] = state.motion.places[failure->particle];
+      throw Error(fmt::format(
+          "{} cannot get out of the way of {} at time {}, near ({:.4g}, {:.4g}, {:.4g}): it is "
+          "pinned or crushed there",
+          label, obstacles[failure->solid].name, time, x, y, z));
+    }
+  } catch (...) {
+    state.motion = std::move(state.before_step);
+    throw;
+  }
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    obstacles[i].end_pose = solids[i].pose;
+    obstacles[i].impulse = solids[i].impulse.shift;
+    obstacles[i].angular_impulse = solids[i].impulse.turn;
+  }
+}
+
+}  // namespace abut::detail
