@@ -40,6 +40,7 @@ class EarliestImpact {
 
 template <class Visit>
 void visit_bodies_in(const WorldState& world, const Aabb& box, Visit visit) {
+  if (box.lo.x > box.hi.x) return;  // An empty box would overlap one that has no bounds.
   world.locator.search(
       world.bodies, 0, [&](const Aabb& other) { return overlap(box, other) ? 0.0 : 1.0; },
       [&](std::uint32_t slot) {

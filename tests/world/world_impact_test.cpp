@@ -1,8 +1,8 @@
 // The first impact in a world, against trying every pair.
 
 #include <gtest/gtest.h>
-#include <algorithm>
 
+#include <algorithm>
 #include <map>
 
 #include "abut/abut.hpp"
@@ -145,6 +145,17 @@ TEST(WorldImpact, GivesATieToTheLowestAndSeesEveryChange) {
   EXPECT_FALSE(world.first_impact({}));
   EXPECT_FALSE(World().first_impact({}));
   EXPECT_FALSE(World().shape_cast(cast));
+}
+
+// A tilted halfspace is the one body whose box is all of space.
+TEST(WorldImpact, LeavesOutAMaskedBodyThatFallsOnASlope) {
+  World world;
+  world.add(halfspace({0.6, 0, 0.8}, 0), {}, {.group = 1});
+  const BodyId ball = world.add(sphere(1), Vec3{0, 0, 2.5}, {.group = 2});
+  const std::vector<BodyMotion> falling{{ball, Vec3{}}};
+  EXPECT_TRUE(hits_at(world.first_impact(falling).value().impact, 0.5));
+  EXPECT_FALSE(world.first_impact(falling, {.mask = 1}));
+  EXPECT_FALSE(world.first_impact(falling, {.mask = 2}));
 }
 
 TEST(WorldImpact, RefusesBadMotionsEvenWithNothingNear) {
