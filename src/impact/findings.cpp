@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "query/counting.hpp"
+
 namespace abut::detail {
 namespace {
 
@@ -43,12 +45,6 @@ std::vector<Impact> Findings::take_all() {
   return std::move(all_);
 }
 
-void Findings::count(const Counters& own, Counters* total) {
-  if (total == nullptr) return;
-  const std::lock_guard lock(mutex_);
-  total->volume_tests += own.volume_tests;
-  total->primitive_tests += own.primitive_tests;
-  total->exact_tests += own.exact_tests;
-}
+void Findings::count(const Counters& own, Counters* total) { add_counts(own, total, mutex_); }
 
 }  // namespace abut::detail

@@ -7,6 +7,7 @@
 #include "abut/error.hpp"
 #include "math/parallel.hpp"
 #include "math/require.hpp"
+#include "query/counting.hpp"
 
 namespace abut {
 namespace {
@@ -21,11 +22,7 @@ std::vector<Result> answer_rows(std::size_t rows, int threads, Counters* total, 
     detail::parallel_for(rows, [&](std::size_t begin, std::size_t end) {
       Counters counters;
       for (std::size_t row = begin; row < end; ++row) results[row] = answer(row, &counters);
-      if (total == nullptr) return;
-      const std::lock_guard lock(total_mutex);
-      total->volume_tests += counters.volume_tests;
-      total->primitive_tests += counters.primitive_tests;
-      total->exact_tests += counters.exact_tests;
+      detail::add_counts(counters, total, total_mutex);
     });
   });
   return results;
