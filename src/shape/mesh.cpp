@@ -250,13 +250,13 @@ Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles,
 
 Shape Shape::with_vertices(std::span<const Vec3> vertices) const {
   const detail::Mesh* const before = detail::mesh_of(*this);
+  detail::check_vertices(vertices);
   if (!geometry_) return {};
   if (before == nullptr) throw Error("with_vertices is for a mesh, and this shape is none");
   if (vertices.size() != before->wiring().vertex_count()) {
     throw Error(fmt::format("vertices has {} points, but the mesh has {}", vertices.size(),
                             before->wiring().vertex_count()));
   }
-  detail::check_vertices(vertices);
   return detail::Access::shape(std::make_shared<detail::Mesh>(*before, vertices));
 }
 

@@ -138,6 +138,7 @@ TEST(WithVertices, RefusesWhatItCannotMove) {
   for (const double bad : {std::nan(""), detail::infinity}) {
     vertices[4].y = bad;
     EXPECT_TRUE(fails_with("finite", [&] { cube.surface().with_vertices(vertices); }));
+    EXPECT_TRUE(fails_with("finite", [&] { Shape().with_vertices(vertices); }));
   }
   for (const std::size_t count : {0U, 35U, 37U})
     EXPECT_TRUE(fails_with("36", [&] { cube.surface().with_vertices(std::vector<Vec3>(count)); }));
