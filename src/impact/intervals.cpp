@@ -56,21 +56,34 @@ class IntervalSearch {
     return time_of_impact(sweep(0), sweep(1), options_);
   }
 
+  // The margin, and the rounding that a sweep takes for contact. Shapes that slide within that
+  // would otherwise part and meet again at every step.
+  double reach_of_contact(const Pose& a, const Pose& b) const {
+    double sizes = length(b.xyz() - a.xyz());
+    for (const Animation* body : bodies_) {
+      const Aabb& box = Access::geometry(body->shape)->own_bounds();
+      if (is_bounded(box)) sizes += length(highest(box.hi, -box.lo));
+    }
+    const double rounding = roundoff * (256 * sizes + 8 * (sum_norm(a.xyz()) + sum_norm(b.xyz())));
+    return options_.margin + std::min(rounding, options_.tolerance.value_or(infinity));
+  }
+
   // How far they are from parting, by the first pair of pieces found. Null if they are apart.
   std::optional<double> hold_at(double time) const {
     const Pose a = pose(0, time), b = pose(1, time);
-    if (!within(bodies_[0]->shape, a, bodies_[1]->shape, b, options_.margin,
+    const double margin = reach_of_contact(a, b);
+    if (!within(bodies_[0]->shape, a, bodies_[1]->shape, b, margin,
                 {options_.tolerance, nullptr, options_.counters}))
       return std::nullopt;
     const ShapePair shapes(bodies_[0]->shape, a, bodies_[1]->shape, b, options_);
     std::optional<double> hold;
-    shapes.for_leaves(options_.margin, [&](const Leaflet& first, const Leaflet& second, bool) {
-      visit_pieces(first, second, shapes.search(options_.margin), [&](const PiecePair& pair) {
-        if (!pair.within(options_.margin)) return options_.margin;
-        hold = options_.margin - pair.separation({1000 * pair.tolerance({}), true}).upper;
+    shapes.for_leaves(margin, [&](const Leaflet& first, const Leaflet& second, bool) {
+      visit_pieces(first, second, shapes.search(margin), [&](const PiecePair& pair) {
+        if (!pair.within(margin)) return margin;
+        hold = margin - pair.separation({1000 * pair.tolerance({}), true}).upper;
         return -infinity;
       });
-      return hold ? -1 : options_.margin;
+      return hold ? -1 : margin;
     });
     return hold && *hold < infinity ? *hold : 0;
   }

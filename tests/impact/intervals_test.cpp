@@ -83,6 +83,17 @@ TEST(ContactIntervals, RunOnWhileABoxSlidesOnAFloor) {
   expect_intervals(contact_intervals({halfspace({0, 0, 1}, 0), {{0, Pose()}}}, hop), {{1, 3}});
 }
 
+// The sheets are apart by 0.1 + 0.2 - 0.3, which a sweep takes for contact and `within` does not.
+TEST(ContactIntervals, FollowASlideWithinRoundingAsOneContact) {
+  const Shape sheet = sheet_soup(6).surface();
+  Counters counters;
+  const Animation slider{sheet, {{0, Vec3{-2, 0, 0.1 + 0.2}}, {4, Vec3{2, 0, 0.1 + 0.2}}}};
+  expect_intervals(contact_intervals({sheet, {{0, Vec3{0, 0, 0.3}}}}, slider,
+                                     {.shortest_gap = 0.01, .counters = &counters}),
+                   {{1, 3}});
+  EXPECT_LT(counters.exact_tests, 200U);  // Less than one for each step.
+}
+
 // The rod turns one radian in each unit of time, and is within 0.1 of (0, 0.5) while its angle is
 // within asin(0.2) of the y axis.
 TEST(ContactIntervals, OfATurningRodComeTwiceInEachTurn) {
