@@ -16,11 +16,6 @@
 namespace abut::detail {
 namespace {
 
-bool is_round_about_z(const Core& core) {
-  using Kind = Core::Kind;
-  return core.kind <= Kind::segment || (core.is_curved() && core.half.x == core.half.y);
-}
-
 // What the bounds need to know of one piece's motion.
 struct Runner {
   explicit Runner(const MovingLeaf& leaf) : mover(leaf.mover) {
@@ -31,7 +26,10 @@ struct Runner {
     size = own_reach + sum_norm(mover.start.arm);
     if (core == nullptr) return;
     const Vec3 centre = mover.arm_to(core->centre);
-    if (mover.spins() && is_round_about_z(*core)) ignore_spin_in_place(*core, centre);
+    if (const std::optional<double> wobble = leaf.wobble_in_place()) {
+      mover.spin = {};
+      error += *wobble;
+    }
     reach = length(core->half);
     if (!mover.spins()) {
       pivot = centre;
@@ -43,17 +41,6 @@ struct Runner {
       corners += component(core->half, k) * length(cross(mover.spin, axes.row[k]));
     rim = length(cross(mover.spin, centre)) + std::min(corners, length(mover.spin) * reach);
     reach += length(centre);
-  }
-
-  // A wheel that spins on its own axle stays where it is.
-  void ignore_spin_in_place(const Core& core, Vec3 centre) {
-    const Vec3 axis = unit(mover.spin), own_axis = transposed(mover.start.axes).row[2];
-    const double wobble =
-        std::min(2.0, length(mover.spin)) *
-        (length(cross(centre, axis)) + 2 * core.reach * length(cross(own_axis, axis)));
-    if (wobble > error) return;
-    mover.spin = {};
-    error += wobble;
   }
 
   Mover mover;

@@ -34,10 +34,50 @@ std::optional<MovingLeaf> cover_of(const MovingLeaf& shape, std::uint32_t branch
   return MovingLeaf{nullptr, &box, cover.mover};
 }
 
+// The same for a leaf, by a piece that doesn't spin: a cylinder about the axis, if the leaf does.
+std::optional<MovingLeaf> steady_cover_of(const MovingLeaf& leaf, Core& kept) {
+  std::optional<MovingLeaf> cover = cover_of(leaf, 0, kept);
+  const Mover& mover = cover->mover;
+  if (!mover.spins()) return cover;
+  if (cover->core == nullptr) return std::nullopt;
+  const Core inner = *cover->core;
+  const Mat3 along = axes_along(mover.spin, {}), across{{along.row[1], along.row[2], along.row[0]}};
+  double radius = 0, low = infinity, high = -infinity;
+  for (std::uint32_t i = 0; i < 8; ++i) {
+    const Vec3 corner = Core::primitive(Core::Kind::box, inner.half).support(i, {});
+    const Vec3 arm = across * mover.arm_to(inner.centre + corner);
+    radius = std::max(radius, length({arm.x, arm.y, 0}));
+    low = std::min(low, arm.z);
+    high = std::max(high, arm.z);
+  }
+  const double room = inner.radius + 16 * mover.error(inner.reach + inner.radius);
+  kept = Core::primitive(Core::Kind::cylinder,
+                         Vec3{radius, radius, (high - low) / 2} + Vec3{room, room, room});
+  const Mover::Stance stance{transposed(across), along.row[0] * ((low + high) / 2)};
+  return MovingLeaf{nullptr, &kept, {mover.origin, mover.velocity, {}, stance}};
+}
+
 // Halfspaces, then meshes, then convex pieces, and last what deforms.
 int rank_of(const MovingLeaf& leaf) {
   return leaf.geometry != nullptr ? static_cast<int>(leaf.geometry->kind())
                                   : (leaf.creep != nullptr ? 3 : 2);
+}
+
+// The part of `span` that is left once the turns that surely meet nothing are skipped.
+std::optional<TimeSpan> skip_idle_turns(const MovingLeaf& a, const MovingLeaf& b, TimeSpan span,
+                                        double margin) {
+  constexpr double few_radians = 64;  // Following these costs little more than this test.
+  if ((length(a.mover.spin) + length(b.mover.spin)) * (span.until - span.from) < few_radians)
+    return span;
+  std::array<Core, 2> kept;
+  std::optional<MovingLeaf> first = steady_cover_of(a, kept[0]),
+                            second = steady_cover_of(b, kept[1]);
+  if (!first || !second) return span;
+  if (rank_of(*second) < rank_of(*first)) std::swap(first, second);
+  const double room = std::min(first->radius(), second->radius()) / 1024;
+  const std::optional<Impact> near =
+      advance(*first, *second, {span, span.until, margin + room, room, /*rough=*/true});
+  return near ? std::optional(TimeSpan{near->time, span.until}) : std::nullopt;
 }
 
 // A mesh's triangle as a leaf of its own.
@@ -118,7 +158,8 @@ void LeafSweep::sweep_leaves(const MovingLeaf& a, const MovingLeaf& b, double fr
   const bool swapped = rank_of(b) < rank_of(a);
   const MovingLeaf &first = swapped ? b : a, &second = swapped ? a : b;
   if (second.as<Halfspace>() != nullptr) return sweep_halfspaces(a, b);
-  const std::optional<TimeSpan> span = time_in_reach(a, b, {from, 1}, options_.margin);
+  std::optional<TimeSpan> span = time_in_reach(a, b, {from, 1}, options_.margin);
+  if (span) span = skip_idle_turns(a, b, *span, options_.margin);
   if (!span || span->from > limit()) return;
   if (first.as<Mesh>() != nullptr) return sweep_mesh(first, second, *span, swapped);
   if (second.as<Mesh>() != nullptr) return sweep_mesh(second, first, *span, !swapped);

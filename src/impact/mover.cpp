@@ -59,6 +59,18 @@ double MovingLeaf::radius() const {
   return as<Mesh>() != nullptr ? length(highest(box.hi - centre(), centre() - box.lo)) : infinity;
 }
 
+std::optional<double> MovingLeaf::wobble_in_place() const {
+  if (core == nullptr || !mover.spins()) return std::nullopt;
+  const bool round =
+      core->kind <= Core::Kind::segment || (core->is_curved() && core->half.x == core->half.y);
+  if (!round) return std::nullopt;
+  const Vec3 axis = unit(mover.spin), own_axis = transposed(mover.start.axes).row[2];
+  const double wobble =
+      std::min(2.0, length(mover.spin)) * (length(cross(mover.arm_to(core->centre), axis)) +
+                                           2 * core->reach * length(cross(own_axis, axis)));
+  return wobble <= mover.error(core->reach + core->radius) ? std::optional(wobble) : std::nullopt;
+}
+
 std::optional<TimeSpan> time_in_reach(const MovingLeaf& a, const MovingLeaf& b, TimeSpan span,
                                       double margin) {
   if (a.as<Halfspace>() != nullptr || b.as<Halfspace>() != nullptr) return span;

@@ -73,6 +73,10 @@ struct MovingLeaf {
   Vec3 centre() const;
   double radius() const;
 
+  /// A wheel that spins on its own axle stays where it is, to within this, which is no more than
+  /// the mover's error. None for any other shape or motion.
+  std::optional<double> wobble_in_place() const;
+
   const Geometry* geometry = nullptr;  ///< Null for a triangle or a box of a tree.
   const Core* core = nullptr;          ///< If it is convex.
   Mover mover{};

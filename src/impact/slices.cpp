@@ -28,8 +28,8 @@ const BoxTree<T>& lone_box(Vec3 centre, Vec3 half) {
 // Passes on the pairs of a slice's walks, mostly once each, and weighs them against the walk.
 class Sifter final : public SweepVisitor {
  public:
-  Sifter(SweepVisitor& visitor, double limit, const Counters& counters)
-      : visitor_(visitor), counters_(counters), limit_(limit) {}
+  Sifter(SweepVisitor& visitor, double limit, const Counters& counters, double& credit)
+      : visitor_(visitor), counters_(counters), credit_(credit), limit_(limit) {}
 
   // Gives the limit as the walk counts time.
   double start(TimeSpan span, bool may_give_up) {
@@ -43,8 +43,11 @@ class Sifter final : public SweepVisitor {
   double visit(std::uint32_t a, std::uint32_t b) override {
     if (!is_new((std::uint64_t{a} << 32 | b) + 1)) return walk_limit();
     const double before = std::exchange(limit_, visitor_.visit(a, b));
-    wasted_ += limit_ == before ? 1 : 0;
-    gave_up_ = may_give_up_ && load() > 1;
+    if (limit_ == before) {
+      ++wasted_;
+      --credit_;
+    }
+    gave_up_ = (limit_ == before && credit_ == 0) || (may_give_up_ && load() > 1);
     return walk_limit();
   }
 
@@ -77,6 +80,7 @@ class Sifter final : public SweepVisitor {
 
   SweepVisitor& visitor_;
   const Counters& counters_;
+  double& credit_;
   TimeSpan span_;
   double limit_, wasted_ = 0;
   std::uint64_t tests_before_ = 0;
@@ -93,10 +97,11 @@ Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, d
       span_(span),
       offset_(other.mover.origin - mesh.mover.origin),
       drift_(other.mover.velocity - mesh.mover.velocity),
-      relative_(other.mover.spin - mesh.mover.spin),
       axis_{0, 0, 1},
       margin_(margin + (other.core != nullptr ? other.core->radius : 0)) {
-  const std::array leaves{&mesh, &other};
+  if (other.wobble_in_place()) other_.mover.spin = {};
+  relative_ = other_.mover.spin - mesh.mover.spin;
+  const std::array<const MovingLeaf*, 2> leaves{&mesh, &other_};
   const std::array ends{offset_ + drift_ * span.from, offset_ + drift_ * span.until};
   const double apart = std::max(length(ends[0]), length(ends[1]));
   std::array<double, 2> reach{};
@@ -125,7 +130,7 @@ Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, d
   }
 
   const double time = span.until - span.from;
-  const double fastest = std::max(length(mesh.mover.spin), length(other.mover.spin));
+  const double fastest = std::max(length(mesh.mover.spin), length(other_.mover.spin));
   double slices = time / 2 * std::max(length(relative_) / most_relative_turn, fastest / most_turn);
   if (floor != nullptr) {
     // A box stands for the halfspace, and one far larger than the mesh would blur it.
@@ -134,6 +139,11 @@ Slices::Slices(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, d
                       std::min(time * speed_ / (most_travel * reach[0] + least_size), most_slices));
   }
   count_ = std::max(std::ceil(slices), 1.0);
+  // By then they have cost about as much as it does to build the precise trees.
+  for (const MovingLeaf* leaf : leaves) {
+    if (const Mesh* const soup = leaf->as<Mesh>())
+      credit_ += 4 * static_cast<double>(soup->wiring().triangles().size());
+  }
 }
 
 Slices::Straying Slices::straying(double half_time) const {
@@ -148,23 +158,29 @@ Slices::Straying Slices::straying(double half_time) const {
 }
 
 // The longer a walk, the further the points stray from straight lines, and the more pairs it lets
-// through. One that lets through too many is dropped for a shorter one.
+// through. One that lets through too many is dropped for a shorter one. Faces that slide past each
+// other more closely than floats can tell let through too many in any walk, until it is in doubles.
 void Slices::visit(TimeSpan slice, double limit, SweepVisitor& visitor, Counters& counters) {
   constexpr double least_stride = 1.0 / 64;
   const bool turns = mesh_.mover.spins() || other_.mover.spins();
-  Sifter sifter(visitor, limit, counters);
+  Sifter sifter(visitor, limit, counters, credit_);
   for (double done = 0; done < 1;) {
     const double share = std::min(done + stride_, 1.0);
     const TimeSpan span{std::lerp(slice.from, slice.until, done),
                         std::lerp(slice.from, slice.until, share)};
     if (span.from > sifter.limit()) return;
     walk(span, sifter.start(span, turns && stride_ > least_stride), sifter, counters);
-    if (sifter.gave_up()) {
+    if (!sifter.gave_up()) {
+      done = share;
+      if (sifter.load() < 0.25) stride_ = std::min(1.0, 1.25 * stride_);
+    } else if (credit_ > 0 || precise_) {
       stride_ /= 2;
-      continue;
+    } else {
+      // Of the pairs that touch at time 0 the first found is given, on any CPU by the same trees.
+      if (span.from == 0) walk({0, 0}, sifter.start({0, 0}, false), sifter, counters);
+      precise_ = true;
+      stride_ = 1;
     }
-    done = share;
-    if (sifter.load() < 0.25) stride_ = std::min(1.0, 1.25 * stride_);
   }
 }
 
@@ -213,9 +229,9 @@ void Slices::walk(TimeSpan span, double limit, SweepVisitor& visitor, Counters& 
   TreePair trees{relate(mesh.tree().extent, quick.extent), {&mesh.tree(), &quick}};
   const double padding = trees.relation.padding<float>();
   if (constexpr double most_crowd = 64;
-      mesh.crowd_at_point(padding) *
-          (second != nullptr ? second->crowd_at_point(padding) / 64 : 1) >
-      most_crowd) {
+      precise_ || mesh.crowd_at_point(padding) *
+                          (second != nullptr ? second->crowd_at_point(padding) / 64 : 1) >
+                      most_crowd) {
     const BoxTree<double>& precise =
         second != nullptr ? second->precise_tree() : lone_box<double>(box_centre, box_half);
     trees = {

@@ -32,12 +32,15 @@ class Slices {
   Straying straying(double half_time) const;
   void walk(TimeSpan span, double limit, SweepVisitor& visitor, Counters& counters) const;
 
-  const MovingLeaf &mesh_, &other_;
+  const MovingLeaf& mesh_;
+  MovingLeaf other_;  // Less a spin that leaves it in place.
   TimeSpan span_;
   Vec3 offset_, drift_, relative_, axis_;  // In the world: the other's origin and spin, relatively.
   double margin_, error_, count_ = 1;
   double rim_ = 0, speed_ = infinity;  // At a contact: from a body's own spin, and relative.
   double stride_ = 1;                  // The share of a slice that one walk covers.
+  double credit_ = 1024;               // The pairs that floats may yet let through for nothing.
+  bool precise_ = false;               // Whether the walks have gone over to doubles.
 };
 
 }  // namespace abut::detail

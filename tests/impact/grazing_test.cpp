@@ -67,6 +67,61 @@ TEST(Grazing, RoundShapesRollJustAboveAFloor) {
   check_skimming(cone(0.5, 1), Vec3{0, 0, 0.5}, {0, 0, 12}, 1e-7, {.tolerance = 1e-9});
 }
 
+// Floats cannot tell the sheets apart, and each triangle of one passes over dozens of the other.
+TEST(Grazing, FineSheetsSlideWithWorkInProportionToTheirTriangles) {
+  const Soup soup = sheet_soup(40);
+  const Shape sheet = soup.surface();
+  for (const double spin : {0.0, 1.0}) {
+    Counters counters;
+    const auto sinking_by = [&](double drop) {
+      const Velocity velocity{{0.9, 0.2, -drop}, {0, 0, spin}};
+      return time_of_impact({sheet}, {sheet, Vec3{-0.4, 0, 1e-9}, {}, {}, velocity},
+                            {.counters = &counters});
+    };
+    EXPECT_TRUE(is_clear(sinking_by(0)));
+    EXPECT_LT(counters.primitive_tests, 100 * soup.triangles.size());
+    EXPECT_TRUE(hits_at(sinking_by(2e-9), 0.5, 1e-3));
+  }
+}
+
+// However fast a ball or a wheel spins on its axle, it lands when it would without.
+TEST(Grazing, AWheelSpinsAnyNumberOfTurnsInsideAMesh) {
+  const Shape room = box_soup({-2, -2, 0}, {2, 2, 4}).surface();
+  const Pose on_its_side = Pose::from_rpy({0, 0, 1.5}, {pi / 2, 0, 0});
+  for (const Shape& wheel : {sphere(1), capsule(1, 1), cylinder(1, 1)}) {
+    const auto dropped_by = [&](double drop) {
+      return time_of_impact({room},
+                            {wheel, on_its_side, {}, {}, Velocity{{0, 0, -drop}, {0, 1e5, 0}}});
+    };
+    EXPECT_TRUE(is_clear(dropped_by(0.499)));
+    EXPECT_TRUE(hits_at(dropped_by(1), 0.5, 1e-5));
+  }
+}
+
+// A plate spins about its normal, or else tumbles, when its corners reach down by hypot(1, 0.1).
+// It then hits within half a turn of coming that low.
+TEST(Grazing, TurnsThatMeetNothingUseNoSteps) {
+  constexpr double rate = 1e5;
+  for (const Part& floor : floor_in_every_form()) {
+    for (const Shape& plate : box_in_every_form({2, 2, 0.2})) {
+      for (const Pose& frame : {Pose(), Random(2).pose(3)}) {
+        const auto falling = [&](Vec3 spin, double drop) {
+          const detail::Mat3 turn = detail::rotation_of(frame);
+          return time_of_impact({floor.shape, frame * floor.pose},
+                                {.shape = plate,
+                                 .pose = frame * Pose(Vec3{0, 0, 3}),
+                                 .velocity = Velocity{turn * Vec3{0, 0, -drop}, turn * spin}});
+        };
+        EXPECT_TRUE(is_clear(falling({0, 0, rate}, 2.8)));
+        EXPECT_TRUE(is_clear(falling({rate, 0, 0}, 1.9)));
+        EXPECT_TRUE(hits_at(falling({0, 0, rate}, 5.8), 0.5, 1e-6));
+        const double low = (3 - std::hypot(1, 0.1)) / 4;
+        EXPECT_TRUE(hits_at(falling({rate, 0, 0}, 4), low + pi / rate, pi / rate + 1e-6));
+      }
+    }
+  }
+}
+
 // Both turn about the same point, so the gap between them never changes.
 TEST(Grazing, TwoFacesTurnTogether) {
   const Velocity tumbling{{1, 2, 3}, {7, -4, 2}};
