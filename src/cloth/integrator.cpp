@@ -1,5 +1,7 @@
 #include "cloth/integrator.hpp"
 
+#include <utility>
+
 #include "math/parallel.hpp"
 
 namespace abut::detail::drape {

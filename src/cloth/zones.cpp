@@ -1,5 +1,7 @@
 #include "cloth/zones.hpp"
 
+#include <utility>
+
 namespace abut::detail::drape {
 
 Zones::Zones(const Fabric& fabric, const Outset& outset, double seconds, std::span<Vec3> places,
