@@ -17,7 +17,7 @@ constexpr double recovery_substeps = 150;
 
 // Threads give way to a squeeze, as real ones do by buckling. A mesh of rigid triangles could fold
 // only along its edges.
-constexpr double squeeze_share = 0.1;
+constexpr double squeeze_share = 0.1, soft_squeeze = 0.1;
 
 // One pass a substep makes each edge a spring that carries a wave one edge a substep. A strip of
 // length L then lengthens under gravity g by about g·L / (speed of the wave)².
@@ -28,13 +28,13 @@ double own_substep(const Panel& panel, double gravity, double step) {
 
 // (d² - r²) / (d² + r²) is the strain to first order, takes no root, and never overshoots far.
 void pull_threads(std::span<const Thread> threads, Vec3* places, double stiffness) {
-  const double squeezed = stiffness * squeeze_share;
   for (const Thread& thread : threads) {
     const auto [i, j] = thread.particle;
     const Vec3 a = places[i], b = places[j], edge = b - a;
     const double square = dot(edge, edge);
     const double strain = (square - thread.rest_squared) / (square + thread.rest_squared);
-    const double pull = std::max(strain * stiffness, strain * squeezed);
+    const double pull =
+        stiffness * (strain - (1 - squeeze_share) * std::clamp(strain, -soft_squeeze, 0.0));
     places[i] = a + edge * (pull * thread.share[0]);
     places[j] = b - edge * (pull * thread.share[1]);
   }
@@ -128,7 +128,7 @@ class Integrator::Run {
     constexpr double most_bend = 0.1;
     const double stiffness = (seconds_ / own) * (seconds_ / own);
     const double bend = panel.given.bending * stiffness;
-    const int every = bend * substeps_ <= most_bend ? substeps_ : 1;
+    const int every = substeps_ % 2 == 0 && 4 * bend <= most_bend ? 2 : 1;
     return {stiffness, bend * every, 1 / (1 + panel.given.drag * seconds_), every};
   }
 
