@@ -170,8 +170,8 @@ struct ImpactOptions {
 
 struct Impact {
   double time = 0;  ///< Never late: until then they are proved further apart than the margin.
-  /// Whether they are then within the margin plus the tolerance. If not, the search ran out of
-  /// steps, and they may or may not meet later.
+  /// Whether they are then within the margin plus the tolerance. If not, the search could get
+  /// no closer, and they may or may not meet later.
   bool converged = false;
   Vec3 point{};   ///< Midway between the shapes, at that time.
   Vec3 normal{};  ///< Of unit length, from a to b.

@@ -66,6 +66,10 @@ Part read_still_part(const JsonField& part, MeshCache& meshes) {
 Sweep read_sweep(const JsonField& sweep, MeshCache& meshes) {
   reject_keyframes(sweep);
   sweep.allow_keys({"shape", "pose", "end_pose", "end_vertices", "velocity", "angular_velocity"});
+  if (const JsonField shape = sweep.at("shape"); shape.is(JsonKind::object)) {
+    if (const std::optional<JsonField> stray = shape.find("end_vertices"))
+      stray->reject("is out of place: it goes beside the shape, not in it");
+  }
   Sweep read{.velocity = read_velocity(sweep)};
   if (const std::optional<JsonField> end = sweep.find("end_pose")) read.end_pose = read_pose(*end);
   const Part start = read_part(sweep, meshes);
@@ -93,6 +97,9 @@ void reject_stray_motion(const JsonField& query) {
           R"(is out of place: it goes beside its shape, as "a": {{"shape", "{}"}})", key));
     }
   }
+  const std::optional<JsonField> thickness = query.find("thickness");
+  if (thickness && thickness->is(JsonKind::number) && !query.find("margin"))
+    thickness->reject("is not read: give it as margin");
 }
 
 }  // namespace abut::detail

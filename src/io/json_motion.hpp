@@ -19,7 +19,8 @@ Sweep read_sweep(const JsonField& sweep, MeshCache& meshes);
 /// Two shapes, each with `keyframes` or a `pose`. A pose adds nothing to the span of time.
 std::array<Animation, 2> read_animations(const JsonField& a, const JsonField& b, MeshCache& meshes);
 
-/// Rejects a list that stands in the query itself, and would describe a motion beside a shape.
+/// Rejects a list that stands in the query itself, and would describe a motion beside a shape, and
+/// a `thickness` in place of `margin`.
 void reject_stray_motion(const JsonField& query);
 
 }  // namespace abut::detail

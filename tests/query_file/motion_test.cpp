@@ -153,6 +153,13 @@ TEST(MotionErrors, NoSlipLeavesAShapeStill) {
                "a.shape.type must be mesh, not the string 'sphere'");
 }
 
+TEST(MotionErrors, SayWhereAThicknessAndEndVerticesGo) {
+  expect_error(impact_with("SHEET", ", 'thickness': 0.5"),
+               "thickness is not read: give it as margin");
+  expect_error(impact_with("'shape': {'type': 'mesh', 'end_vertices': []}"),
+               "b.shape.end_vertices is out of place: it goes beside the shape");
+}
+
 TEST(MotionErrors, NameWhatIsWrongWithKeyframes) {
   const std::string query = "'query': 'contact_intervals'";
   expect_error(two_balls(query, "'keyframes': []"), "b.keyframes must not be empty");
