@@ -96,10 +96,13 @@ CheckedSweep::CheckedSweep(const Sweep& given, const char* name)
   if (given.end_shape) require_same_wiring(given, name);
 }
 
-Aabb CheckedSweep::bounds(double margin) const {
-  const Aabb rigid = swept_bounds(*geometry, mover, margin);
-  if (!deforms()) return rigid;
-  return joined(rigid, swept_bounds(*Access::geometry(*sweep.end_shape), mover, margin));
+Aabb CheckedSweep::bounds(double margin, double until) const {
+  if (!deforms()) {
+    return swept_bounds(
+        *geometry, {mover.origin, mover.velocity * until, mover.spin * until, mover.start}, margin);
+  }
+  return joined(swept_bounds(*geometry, mover, margin),
+                swept_bounds(*Access::geometry(*sweep.end_shape), mover, margin));
 }
 
 void check_options(const ImpactOptions& options) {

@@ -12,8 +12,8 @@ struct CheckedSweep {
 
   bool deforms() const { return sweep.end_shape.has_value(); }
 
-  /// A box that holds all that is ever within `margin`. The shape is not empty.
-  Aabb bounds(double margin) const;
+  /// A box that holds all that is within `margin` by `until`. The shape is not empty.
+  Aabb bounds(double margin, double until = 1) const;
 
   const Sweep& sweep;
   const Geometry* geometry;  ///< Null for the empty set.

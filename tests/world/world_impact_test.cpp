@@ -6,6 +6,7 @@
 #include <map>
 
 #include "abut/abut.hpp"
+#include "math/vector.hpp"
 #include "support/checks.hpp"
 #include "support/motions.hpp"
 
@@ -145,6 +146,40 @@ TEST(WorldImpact, GivesATieToTheLowestAndSeesEveryChange) {
   EXPECT_FALSE(world.first_impact({}));
   EXPECT_FALSE(World().first_impact({}));
   EXPECT_FALSE(World().shape_cast(cast));
+}
+
+// Balls of radius r, which go many times their width, first meet where |p + t·v| = 2r.
+TEST(WorldImpact, OfFastBallsIsTheLeastRootOfAnyPair) {
+  for (int seed = 0; seed < rounds(12); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const double radius = std::pow(4, -1 - seed % 4);
+    World world;
+    std::vector<BodyMotion> motions;
+    for (int i = 0; i < 125; ++i) {
+      const std::array<int, 3> cell{i % 5, i / 5 % 5, i / 25};
+      const BodyId id =
+          world.add(sphere(radius), Vec3{1.0 * cell[0], 1.0 * cell[1], 1.0 * cell[2]});
+      motions.push_back({.body = id, .velocity = Velocity{random.point(5), random.point(5)}});
+    }
+    std::optional<PairImpact> expected;
+    for (const BodyMotion& a : motions) {
+      for (const BodyMotion& b : motions) {
+        if (a.body >= b.body) continue;
+        const Vec3 p = world.pose(b.body).xyz() - world.pose(a.body).xyz();
+        const Vec3 v = b.velocity->linear - a.velocity->linear;
+        const double square = 4 * radius * radius * dot(v, v) - dot(cross(p, v), cross(p, v));
+        const double time = square < 0 ? -1 : (-dot(p, v) - std::sqrt(square)) / dot(v, v);
+        if (time > 0 && time < (expected ? expected->impact.time : 1))
+          expected = {{a.body, b.body}, {time}};
+      }
+    }
+    const std::optional<PairImpact> found = world.first_impact(motions);
+    ASSERT_EQ(found.has_value(), expected.has_value());
+    if (!found) continue;
+    EXPECT_EQ(found->pair, expected->pair);
+    EXPECT_TRUE(hits_at(found->impact, expected->impact.time));
+  }
 }
 
 // A tilted halfspace is the one body whose box is all of space.
