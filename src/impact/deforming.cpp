@@ -56,12 +56,14 @@ class PairTester final : public SweepVisitor {
       : a_(a), b_(b), options_(options), findings_(findings) {}
   ~PairTester() { findings_.count(counters, options_.counters); }
 
-  // Within one mesh the lower triangle is a, whatever its tree is like.
+  // Within one mesh the lower triangle is a, whatever its tree is like. A walk ends at its own
+  // first impact at time 0, and never at another thread's, which would make the answer a race.
   double visit(std::uint32_t i, std::uint32_t j) override {
     const bool one_mesh = &a_ == &b_;
     if (one_mesh && j < i) std::swap(i, j);
-    TriangleImpacts(options_, findings_, counters).run(a_.triangle(i), b_.triangle(j), one_mesh);
-    return findings_.limit();
+    TriangleImpacts tests(options_, findings_, counters);
+    tests.run(a_.triangle(i), b_.triangle(j), one_mesh);
+    return tests.settled() ? -1 : findings_.limit();
   }
 
   Counters counters;

@@ -209,8 +209,9 @@ void LeafSweep::sweep_mesh(const MovingLeaf& mesh, const MovingLeaf& other, Time
         sweep_pieces(other, facet.leaf, slice, !swapped);
       } else if (other.deforming != nullptr && !mesh.mover.spins()) {
         const MovingTriangle straight = sliding_triangle(mesh, own);
-        const TriangleImpacts tests(options_, findings_, counters_);
+        TriangleImpacts tests(options_, findings_, counters_);
         swapped ? tests.run(*other.deforming, straight) : tests.run(straight, *other.deforming);
+        settled_ = settled_ || tests.settled();
       } else {
         sweep_pieces(facet.leaf, other, slice, swapped);
       }

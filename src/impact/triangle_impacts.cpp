@@ -59,7 +59,7 @@ MovingTriangle sliding_triangle(const MovingLeaf& mesh, std::uint32_t index) {
   return made;
 }
 
-void TriangleImpacts::run(const MovingTriangle& a, const MovingTriangle& b, bool one_mesh) const {
+void TriangleImpacts::run(const MovingTriangle& a, const MovingTriangle& b, bool one_mesh) {
   const std::array<unsigned, 3> none{};
   const std::array common{one_mesh ? common_corners(a, b) : none,
                           one_mesh ? common_corners(b, a) : none};
@@ -91,7 +91,7 @@ void TriangleImpacts::run(const MovingTriangle& a, const MovingTriangle& b, bool
 }
 
 void TriangleImpacts::test(StencilKind kind, const MovingTriangle& a, Pick of_a,
-                           const MovingTriangle& b, Pick of_b, bool swapped) const {
+                           const MovingTriangle& b, Pick of_b, bool swapped) {
   ++counters_.primitive_tests;
   const auto points = [&](int end) {
     const Corners &p = a.at[end], &q = b.at[end];
@@ -106,7 +106,7 @@ void TriangleImpacts::test(StencilKind kind, const MovingTriangle& a, Pick of_a,
 }
 
 void TriangleImpacts::test_piercing(const MovingTriangle& a, Pick edge, const MovingTriangle& b,
-                                    bool swapped) const {
+                                    bool swapped) {
   const Vec3 from = a.at[0][edge[0]], to = a.at[0][edge[1]];
   const Corners& face = b.at[0];
   const Aabb around{lowest(face[0], lowest(face[1], face[2])),
@@ -130,7 +130,7 @@ void TriangleImpacts::test_piercing(const MovingTriangle& a, Pick edge, const Mo
 }
 
 void TriangleImpacts::offer(Impact impact, const MovingTriangle& a, Pick of_a,
-                            const MovingTriangle& b, Pick of_b, bool swapped) const {
+                            const MovingTriangle& b, Pick of_b, bool swapped) {
   impact.feature_a = a.feature;
   impact.feature_b = b.feature;
   for (int i = 0; i < 3; ++i) {
@@ -138,6 +138,7 @@ void TriangleImpacts::offer(Impact impact, const MovingTriangle& a, Pick of_a,
     impact.corners_b[i] = b.corners[of_b[i]];
   }
   findings_.offer(impact, swapped);
+  settled_ = settled_ || (impact.time == 0 && !findings_.wants_all());
 }
 
 }  // namespace abut::detail

@@ -38,12 +38,14 @@ class MovingWalk {
   }
 
   void run(LinkPair pair, SweepVisitor& visitor) {
+    if (limit_ < 0) return;
     if (!pair.a.is_leaf() || !pair.b.is_leaf())
       return open(pair, [&](LinkPair below) HWY_ATTR { run(below, visitor); });
     for (int i = 0; i < pair.a.count(); ++i) {
       for (unsigned lanes = meeting(pair, i, is_same(pair)); lanes != 0; lanes &= lanes - 1) {
         limit_ = static_cast<float>(visitor.visit(
             trees_.a.triangle(pair.a, i), trees_.b.triangle(pair.b, std::countr_zero(lanes))));
+        if (limit_ < 0) return;
       }
     }
   }

@@ -22,7 +22,7 @@ struct MovingTrees {
 std::vector<LinkPair> divide_walk(const MovingTrees& trees, std::size_t count, Counters& counters);
 
 /// Visits the pairs under `start` that may meet by `limit`, a time from 0 to 1. The visitor returns
-/// the limit from then on. Within one tree each pair comes once.
+/// the limit from then on, and one below 0 ends the walk. Within one tree each pair comes once.
 void visit_moving(const MovingTrees& trees, LinkPair start, double limit, SweepVisitor& visitor,
                   Counters& counters);
 

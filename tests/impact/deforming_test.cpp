@@ -148,6 +148,27 @@ TEST(DeformingImpacts, HaveTheSameBitsOnEveryTargetAndThreadCount) {
   on_every_target([&] { EXPECT_TRUE(std::ranges::equal(everything(2), expected, same)); });
 }
 
+// Each of the 3,200 triangles starts within the margin of every other.
+TEST(DeformingImpacts, AtTimeZeroTakeFewTestsAndAreTheSameOnAnyThreads) {
+  const Soup sheet = welded(sheet_soup(40));
+  const Soup above = sheet.moved([](Vec3 p) { return p + Vec3{0, 0, 0.1}; });
+  const Sweep cloth = deforming(above, sheet);
+  for (const std::optional<Sweep>& other :
+       std::vector<std::optional<Sweep>>{{}, Sweep{sheet.surface()}, deforming(sheet, above)}) {
+    const auto first_on = [&](int threads) {
+      Counters counters;
+      const ImpactOptions options{.margin = 2, .counters = &counters, .threads = threads};
+      const std::optional<Impact> impact =
+          other ? time_of_impact(cloth, *other, options) : time_of_self_impact(cloth, options);
+      EXPECT_TRUE(hits_at(impact, 0));
+      EXPECT_LT(counters.primitive_tests, 100 * sheet.triangles.size());
+      return impact.value();
+    };
+    const Impact expected = first_on(1);
+    on_every_target([&] { EXPECT_TRUE(identical(first_on(2), expected)); });
+  }
+}
+
 TEST(DeformingImpacts, FindWhatIsBuriedInASolid) {
   Random random(3);
   const Soup room = welded(box_soup({-9, -9, -9}, {9, 9, 9})), sheet = sheet_soup(2);
