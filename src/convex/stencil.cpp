@@ -67,12 +67,14 @@ StencilFoot foot_of_origin(StencilKind kind, const Gaps& gaps) {
   for (int i = 0; i < count; ++i) {
     const Vec3 from = gaps.corner[i], to = gaps.corner[i + 1 == count ? 0 : i + 1],
                edge = to - from;
-    const double along = -dot(from, edge), whole = dot(edge, edge) + 1e-290;
-    const Vec3 step = along <= 0       ? from
-                      : along >= whole ? to
-                                       : cross(edge, cross(from, edge)) * (1 / whole);
-    if (dot(step, step) >= least) continue;
-    least = dot(step, step);
+    const double along = -dot(from, edge), beyond = dot(to, edge), whole = dot(edge, edge) + 1e-290;
+    const Vec3 end = along <= beyond ? from : to;
+    const bool at_end = along <= 0 || beyond <= 0;
+    const Vec3 step = at_end ? end : cross(edge, cross(end, edge)) * (1 / whole);
+    // Next to a corner an edge is nearer by less than rounding, but only its own step clears it.
+    const double square = dot(step, step) * (at_end ? 1 + 32 * roundoff : 1);
+    if (square >= least) continue;
+    least = square;
     const double share = std::clamp(along / whole, 0.0, 1.0);
     best = {step, between(us[i], us[i + 1], share), between(vs[i], vs[i + 1], share), false};
   }

@@ -123,6 +123,25 @@ TEST(Elements, ThatSlidePastEachOtherAreClear) {
   }
 }
 
+// The vertex crosses the face's plane just outside a corner, and square to an edge from there, so
+// the corner and the edge are equally near.
+TEST(Elements, ThatPassSquareToAnEdgeAtItsEndAreClear) {
+  Random random(7);
+  Triangle order{0, 1, 2};
+  for (int round = 0; round < rounds(300) && !HasFailure(); ++round) {
+    SCOPED_TRACE(round);
+    const Pose frame = random.pose(1);
+    const auto placed = [&](Vec3 a, Vec3 b, Vec3 c, Triangle triangle) {
+      return Soup{{frame.apply(a), frame.apply(b), frame.apply(c)}, {triangle}};
+    };
+    std::ranges::next_permutation(order);
+    const Soup face = placed({}, {1, 0, 0}, {1, 1, 0}, order);
+    const Vec3 pass{0, -std::pow(10, -7 - round % 5), 0}, way{random.real(-1, 1), 0, 1};
+    const Sweep vertex = deforming(placed(pass + way, {}, {}, {}), placed(pass - way, {}, {}, {}));
+    EXPECT_TRUE(is_clear(time_of_impact(vertex, deforming(face, face))));
+  }
+}
+
 TEST(Elements, AVertexMeetsAFaceAtItsHeightOverItsSpeed) {
   const Soup face{{{0, 0, 0}, {4, 0, 0}, {0, 4, 0}}, {{0, 1, 2}}};
   const Soup spike{{{0, 0, 9}, {1, 2, 1}, {3, 0, 9}}, {{0, 1, 2}}};
