@@ -36,9 +36,11 @@ Figure compound_figure(const std::vector<Figure>& others, double size, Random& r
   std::vector<std::pair<Specimen, Pose>> pieces{{mesh_figure("spike", spike, false), Pose()}};
   for (const int kind : {1, 2, 4}) pieces.emplace_back(others[kind], random.pose(size / 2));
   std::vector<Part> parts;
+  parts.reserve(pieces.size());
   for (const auto& [piece, pose] : pieces) parts.push_back({piece.shape, pose});
   const auto tip = [pieces](Vec3 d) {
     std::vector<Vec3> tips;
+    tips.reserve(pieces.size());
     for (const auto& [piece, pose] : pieces)
       tips.push_back(pose.apply(piece.tip(transposed_times(detail::rotation_of(pose), d))));
     return std::ranges::max(tips, {}, [d](Vec3 p) { return dot(d, p); });
