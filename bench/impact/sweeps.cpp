@@ -77,9 +77,8 @@ std::vector<Heat> soup_heats() {
       fmt::print(stderr, "{} is skipped: ABUT_DATA is not set\n", name);
       continue;
     }
-    Heat heat = heat_of_soups(name, match->a, match->b);
-    heats.push_back(name == "rooms" ? across_room(std::move(heat))
-                                    : fly_past(std::move(heat), 0.5, 0.6));
+    const Heat heat = heat_of_soups(name, match->a, match->b);
+    heats.push_back(name == "rooms" ? across_room(heat) : fly_past(heat, 0.5, 0.6));
   }
   for (const double gap : {1e-2, 1e-3}) heats.push_back(drifting_shell(gap));
   return heats;
