@@ -118,7 +118,10 @@ target_sources(abut_abut PRIVATE
   cloth/solid_sweep.cpp
   cloth/solid_touches.cpp
   cloth/touch.cpp
-  cloth/zones.cpp)
+  cloth/zones.cpp
+  cloth/fans.cpp
+  cloth/meeting.cpp
+  cloth/weave.cpp)
 
 # Each of these includes itself once for every instruction set.
 set(kernels

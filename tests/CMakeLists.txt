@@ -13,6 +13,7 @@ function(abut_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 endfunction()
 include(core.cmake)
+add_subdirectory(cloth)
 
 if(ABUT_IO)
   add_subdirectory(io)

@@ -24,13 +24,22 @@ struct Drapery::State {
   // A stride that fails is tried again in halves.
   std::optional<drape::Failure> advance(const drape::Stride& stride,
                                         std::vector<drape::Solid>& solids) {
-    if (!motion.foreseen) foresee(stride.seconds());
+    // In a mere instant the cloth stays where it is, as rounding would pass for speed.
+    const double instant = 1e-6 * motion.longest_step,
+                 seconds = std::max(stride.seconds(), instant);
+    if (motion.foreseen < 0.9 * seconds) foresee(seconds);
     const std::vector<drape::Solid> at_outset = solids;
     earlier = motion;
-    std::optional<drape::Failure> failure = integrator.run(*fabric, stride, motion, solids);
+    std::optional<drape::Failure> failure;
+    if (seconds > instant) {
+      failure = integrator.run(*fabric, stride, motion, solids);
+    } else {
+      for (drape::Solid& solid : solids) solid.pose = solid.planned(stride.until);
+    }
+    motion.foreseen = seconds;
     if (!failure) {
-      failure = drape::guard_stride(*fabric, {earlier.places, at_outset}, stride.seconds(), self,
-                                    motion, solids);
+      failure =
+          drape::guard_stride(*fabric, {earlier.places, at_outset}, seconds, self, motion, solids);
     }
     if (!failure) return failure;
     motion = earlier;
@@ -50,7 +59,6 @@ struct Drapery::State {
     if (drape::find_stray(*fabric, past)) return;
     std::vector<drape::SelfHit> hits;
     self.sweep(*fabric, past, motion.places, hits, motion.watched);
-    motion.foreseen = true;
   }
 
   std::shared_ptr<const drape::Fabric> fabric;  // Null with no cloths.
@@ -90,7 +98,7 @@ void Drapery::add(const Cloth& cloth, std::span<const Obstacle> obstacles) {
     motion.places.push_back(fabric->rest[i]);
     motion.velocities.push_back(fabric->inverse_mass[i] > 0 ? cloth.velocity : Vec3{});
   }
-  motion.foreseen = false;
+  motion.foreseen = 0;
   state_->fabric = fabric;
   state_->motion = std::move(motion);
 }

@@ -1,5 +1,7 @@
 #include "cloth/fabric.hpp"
 
+#include "cloth/fans.hpp"
+
 namespace abut::detail::drape {
 namespace {
 
@@ -28,38 +30,19 @@ Hinge hinge_on(const std::array<Index, 4>& particle, const Fabric& fabric) {
   const double lean = right_height / (left_height + right_height);
   const Vec3 between = left * lean + right * (1 - lean);
   const double along = dot(between, edge) / dot(edge, edge);
-  Hinge hinge{particle, {along - 1, -along, lean, 1 - lean}, {}, length(between - edge * along)};
+  const std::array weight{along - 1, -along, lean, 1 - lean};
+  Hinge hinge{particle, {weight[1], weight[2], weight[3]}, {}, length(between - edge * along)};
   if (constexpr double flat = 1e-9; hinge.rest < flat * length(edge)) hinge.rest = 0;
   double give = 0;
   for (int i = 0; i < 4; ++i) {
-    hinge.share[i] = hinge.weight[i] * fabric.inverse_mass[particle[i]];
-    give += hinge.share[i] * hinge.weight[i];
+    hinge.share[i] = weight[i] * fabric.inverse_mass[particle[i]];
+    give += hinge.share[i] * weight[i];
   }
   // Where pins have nearly all the weight, the rest must not move far to make up for them.
   double most = 0;
   for (const Index i : particle) most = std::max(most, fabric.inverse_mass[i]);
   for (double& share : hinge.share) share /= std::max({give, most / 4, least_size});
   return hinge;
-}
-
-// Greedy colouring.
-template <class Constraint>
-void order_by_colour(std::vector<Constraint>& constraints, std::vector<std::uint64_t>& used) {
-  std::vector<std::pair<int, Index>> order;
-  for (const Constraint& constraint : constraints) {
-    std::uint64_t taken = 0;
-    for (const Index i : constraint.particle) taken |= used[i];
-    const int colour = std::min(std::countr_one(taken), 63);
-    for (const Index i : constraint.particle) used[i] |= std::uint64_t{1} << colour;
-    order.emplace_back(colour, static_cast<Index>(order.size()));
-  }
-  std::ranges::sort(order);
-  std::vector<Constraint> ordered;
-  ordered.reserve(order.size());
-  for (const auto& [colour, index] : order) {
-    for (const Index i : ordered.emplace_back(constraints[index]).particle) used[i] = 0;
-  }
-  constraints = std::move(ordered);
 }
 
 void index_corners(Patch& patch, const Fabric& fabric) {
@@ -77,6 +60,9 @@ void index_corners(Patch& patch, const Fabric& fabric) {
   patch.owned = patch.particles.size();
   for (const Index t : patch.triangles) {
     const auto [a, b, c] = fabric.triangles[t];
+    for (const auto& [from, to] : {std::pair{a, b}, {b, c}, {c, a}})
+      patch.longest = std::max(patch.longest, length(fabric.rest[to] - fabric.rest[from]));
+    patch.thickness = std::min(patch.thickness, fabric.thickness[a]);
     patch.corners.push_back({slot_of(a), slot_of(b), slot_of(c)});
   }
 }
@@ -88,13 +74,7 @@ Fabric::Fabric(std::vector<std::shared_ptr<const Panel>> given) : panels(std::mo
     append(*panel);
     weave(*panel);
   }
-  std::vector<std::uint64_t> used(rest.size());
-  const auto order = [&used](Weave& each) {
-    order_by_colour(each.threads, used);
-    order_by_colour(each.hinges, used);
-  };
-  for (Block& block : blocks) order(block.weave);
-  std::ranges::for_each(seams, order);
+  closed_fan = find_closed_fans(rest.size(), triangles);
   shape = abut::mesh(rest, triangles, {.threads = 1});
   cut_patches(mesh().tree().nodes[0].child[0]);
   for (Patch& patch : patches) index_corners(patch, *this);
@@ -122,28 +102,34 @@ void Fabric::append(const Panel& panel) {
 
 void Fabric::weave(const Panel& panel) {
   const Index first = first_particle.back(), end = static_cast<Index>(rest.size());
-  const std::size_t first_block = blocks.size();
-  for (Index begin = first; begin < end; begin += block_size)
-    blocks.push_back({panel_of[first], begin, std::min(begin + block_size, end), {}});
-  seams.emplace_back();
-  const auto home = [&](const auto& particles) -> Weave& {
+  const Index count = (end - first + block_size - 1) / block_size;
+  const Index size = (end - first + count - 1) / count;
+  // The seams come after the blocks.
+  std::vector<std::vector<Thread>> threads(count + 1);
+  std::vector<std::vector<Hinge>> hinges(count + 1);
+  const auto home = [&](const auto& particles) {
     const auto [low, high] = std::ranges::minmax(particles);
-    Block& block = blocks[first_block + (low - first) / block_size];
-    return high < block.end ? block.weave : seams.back();
+    return (low - first) / size == (high - first) / size ? (low - first) / size : count;
   };
   const std::vector<Triangle> sides = sorted_sides(panel.surface.triangles, first);
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const auto [a, b, tip] = sides[i];
     if (i > 0 && sides[i - 1][0] == a && sides[i - 1][1] == b) {
       const Hinge hinge = hinge_on({a, b, sides[i - 1][2], tip}, *this);
-      if (panel.given.bending > 0) home(hinge.particle).hinges.push_back(hinge);
+      if (panel.given.bending > 0) hinges[home(hinge.particle)].push_back(hinge);
     } else if (const double give = inverse_mass[a] + inverse_mass[b]; give > 0) {
       const Vec3 edge = rest[b] - rest[a];
-      const Thread thread{
-          {a, b}, dot(edge, edge), {inverse_mass[a] / give, inverse_mass[b] / give}};
-      home(thread.particle).threads.push_back(thread);
+      const Thread thread{{a, b}, dot(edge, edge), inverse_mass[a] / give};
+      threads[home(thread.particle)].push_back(thread);
     }
   }
+  for (Index i = 0; i < count; ++i) {
+    blocks.push_back({panel_of[first],
+                      std::min(first + i * size, end),
+                      std::min(first + (i + 1) * size, end),
+                      {threads[i], hinges[i]}});
+  }
+  seams.emplace_back(threads[count], hinges[count]);
 }
 
 void Fabric::cut_patches(Link link) {

@@ -3,30 +3,10 @@
 #include <memory>
 
 #include "cloth/panel.hpp"
+#include "cloth/weave.hpp"
 #include "shape/mesh.hpp"
 
 namespace abut::detail::drape {
-
-/// An edge, which keeps its length.
-struct Thread {
-  std::array<Index, 2> particle;
-  double rest_squared;
-  std::array<double, 2> share;  ///< Of a correction, for each end.
-};
-
-/// Two triangles on one edge. The weighted sum of their corners is zero when they lie flat, and
-/// keeps its length.
-struct Hinge {
-  std::array<Index, 4> particle;
-  std::array<double, 4> weight, share;
-  double rest;
-};
-
-/// Neighbours in these lists share no particle where that can be, so the processor overlaps them.
-struct Weave {
-  std::vector<Thread> threads;
-  std::vector<Hinge> hinges;
-};
 
 /// A run of one panel's particles, and what acts among them alone. A thread takes it whole.
 struct Block {
@@ -42,6 +22,7 @@ struct Patch {
   std::vector<Index> triangles;
   std::vector<Index> particles;  ///< Those that its triangles own come first.
   std::size_t owned = 0;
+  double longest = 0, thickness = infinity;  ///< The longest edge at rest, and the least thickness.
   std::vector<std::array<std::uint8_t, 3>> corners;  ///< Of each triangle, in `particles`.
 };
 
@@ -61,6 +42,7 @@ class Fabric {
   std::vector<Vec3> rest;
   std::vector<double> mass, inverse_mass, thickness, root_friction;
   std::vector<Index> panel_of;
+  std::vector<std::uint8_t> closed_fan;
 
   std::vector<Triangle> triangles;
   Shape shape;  ///< At rest. Its tree lends its grouping to every sweep.

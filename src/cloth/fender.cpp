@@ -1,5 +1,6 @@
 #include "cloth/fender.hpp"
 
+#include "cloth/meeting.hpp"
 #include "query/pieces.hpp"
 
 namespace abut::detail::drape {
@@ -42,27 +43,50 @@ std::optional<Nearest> Fender::nearest(Vec3 point, double limit) const {
       return to_world({inner + normal * leaf.core->radius, normal, apart - leaf.core->radius});
     }
   }
-  const Corners corners{own, own, own};
-  return nearest_to(Core::of(corners), limit);
+  if (const Mesh* const mesh = leaf.as<Mesh>()) return nearest_on(*mesh, own, limit);
+  return nearest_to(Core{}, own, limit);
 }
 
+// In a frame of its own the triangle has a flat box, which a mesh's tree culls against.
 std::optional<Nearest> Fender::nearest(const Corners& corners, double limit) const {
-  const Corners own{to_own(corners[0]), to_own(corners[1]), to_own(corners[2])};
-  return nearest_to(Core::of(own), limit);
+  const Vec3 base = to_own(corners[0]);
+  const Vec3 first = to_own(corners[1]) - base, second = to_own(corners[2]) - base;
+  const Mat3 axes = is_convex() ? Mat3{} : axes_along(first, second);
+  const Corners flat{Vec3{}, axes * first, axes * second};
+  return nearest_to(Core::of(flat), is_convex() ? base : pose_of(base, transposed(axes)), limit);
 }
 
-std::optional<Nearest> Fender::nearest_to(const Core& probe, double limit) const {
+std::optional<Nearest> Fender::nearest_on(const Mesh& mesh, Vec3 own, double limit) const {
+  Vec3 best{};
+  Casting each_triangle([&](std::uint32_t triangle) {
+    const auto [a, b, c] = mesh.corners(triangle);
+    const Vec3 step = rough_nearest(StencilKind::vertex_face, {own, a, b, c}).step;
+    if (dot(step, step) < limit * limit) {
+      best = step;
+      limit = length(step);
+    }
+    return limit;
+  });
+  Counters counters;
+  visit_around(mesh.tree(), {{}, own - mesh.tree().extent.centre, {}, 0, limit}, each_triangle,
+               counters);
+  if (best == Vec3{} || limit < least_size) return std::nullopt;
+  return to_world({own + best, best * (-1 / limit), limit});
+}
+
+std::optional<Nearest> Fender::nearest_to(const Core& probe, const Pose& pose, double limit) const {
   static const Pose unmoved;
   const Convex shape(probe);
   if (leaf.core != nullptr) limit = infinity;
   Counters counters;
   std::optional<Nearest> best;
-  visit_pieces({*leaf.geometry, unmoved}, {shape, unmoved}, {limit, counters},
+  visit_pieces({*leaf.geometry, unmoved}, {shape, pose}, {limit, counters},
                [&](const PiecePair& pair) {
                  const Separation found = pair.separation({pair.tolerance({}), true, limit});
                  if (found.lower <= limit && found.distance < limit) {
                    limit = found.distance;
-                   best = {found.point_a, found.normal, found.distance};
+                   best = {pair.frame().apply(found.point_a),
+                           rotation_of(pair.frame()) * found.normal, found.distance};
                  }
                  return limit;
                });

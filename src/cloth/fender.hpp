@@ -42,7 +42,8 @@ class Fender {
   Fender(Index number, const MovingLeaf& moving, const Aabb& box);
 
   double level(Vec3 direction, int end) const;
-  std::optional<Nearest> nearest_to(const Core& probe, double limit) const;
+  std::optional<Nearest> nearest_to(const Core& probe, const Pose& pose, double limit) const;
+  std::optional<Nearest> nearest_on(const Mesh& mesh, Vec3 own, double limit) const;
   Vec3 to_own(Vec3 point) const { return transposed_times(axes_[0], point - origin_[0]); }
   Nearest to_world(const Nearest& own) const {
     return {axes_[0] * own.point + origin_[0], axes_[0] * own.normal, own.distance};

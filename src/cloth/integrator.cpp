@@ -1,7 +1,5 @@
 #include "cloth/integrator.hpp"
 
-#include <utility>
-
 #include "math/parallel.hpp"
 
 namespace abut::detail::drape {
@@ -15,72 +13,11 @@ constexpr double looks = 4;
 // A gap that has shrunk regains a thickness in this many substeps.
 constexpr double recovery_substeps = 150;
 
-// Threads give way to a squeeze, as real ones do by buckling. A mesh of rigid triangles could fold
-// only along its edges.
-constexpr double squeeze_share = 0.1, soft_squeeze = 0.1;
-
 // One pass a substep makes each edge a spring that carries a wave one edge a substep. A strip of
-// length L then lengthens under gravity g by about g·L / (speed of the wave)².
+// length L then lengthens under gravity g by about g·L / 2(speed of the wave)².
 double own_substep(const Panel& panel, double gravity, double step) {
-  const double speed = std::sqrt(gravity * panel.span / panel.given.stretch);
+  const double speed = std::sqrt(gravity * panel.span / (2 * panel.given.stretch));
   return step / std::clamp(step * speed / panel.edge, least_substeps, most_substeps);
-}
-
-// (d² - r²) / (d² + r²) is the strain to first order, takes no root, and never overshoots far.
-void pull_threads(std::span<const Thread> threads, Vec3* places, double stiffness) {
-  for (const Thread& thread : threads) {
-    const auto [i, j] = thread.particle;
-    const Vec3 a = places[i], b = places[j], edge = b - a;
-    const double square = dot(edge, edge);
-    const double strain = (square - thread.rest_squared) / (square + thread.rest_squared);
-    const double pull =
-        stiffness * (strain - (1 - squeeze_share) * std::clamp(strain, -soft_squeeze, 0.0));
-    places[i] = a + edge * (pull * thread.share[0]);
-    places[j] = b - edge * (pull * thread.share[1]);
-  }
-}
-
-void flex_hinges(std::span<const Hinge> hinges, Vec3* places, double stiffness) {
-  for (const Hinge& hinge : hinges) {
-    const auto [i, j, k, l] = hinge.particle;
-    const Vec3 a = places[i], b = places[j], c = places[k], d = places[l];
-    Vec3 bend = (b - a) * hinge.weight[1] + (c - a) * hinge.weight[2] + (d - a) * hinge.weight[3];
-    bend = bend * (hinge.rest == 0 ? stiffness
-                                   : stiffness * (1 - hinge.rest / (length(bend) + least_size)));
-    places[i] = a - bend * hinge.share[0];
-    places[j] = b - bend * hinge.share[1];
-    places[k] = c - bend * hinge.share[2];
-    places[l] = d - bend * hinge.share[3];
-  }
-}
-
-// The plane is taken where the two will be, so it doesn't block a slide from face to face.
-std::optional<Touch> touch_of(Meeting& meeting, const Fabric& fabric, const Outlook& outlook) {
-  constexpr double ready_gap = 1.2;  // In thicknesses.
-  const double ready = ready_gap * meeting.thickness;
-  const bool was_pressed = std::exchange(meeting.pressed, false);
-  if (meeting.gap_along(meeting.normal, outlook.soon) > ready) return std::nullopt;
-  const auto [step, weight] = nearest_in_stencil(meeting.kind, meeting.points(outlook.soon));
-  const double apart = length(step);
-  if (apart < least_size) return std::nullopt;
-  Touch touch = meeting.touch(weight);
-  touch.normal = step * (1 / apart);
-  const Vec3 now = touch.sum(outlook.now);
-  if (dot(touch.normal, was_pressed ? meeting.normal : now) < 0) {
-    // They will have passed through each other, or else beside each other.
-    if (std::ranges::find(weight, 0) != weight.end()) return std::nullopt;
-    touch.normal = -touch.normal;
-  } else if (apart > ready) {
-    meeting.normal = touch.normal;
-    return std::nullopt;
-  }
-  meeting.normal = touch.normal;
-  meeting.pressed = true;
-  touch.thickness = meeting.thickness;
-  touch.gap = std::max(dot(touch.normal, now), 0.0);
-  touch.friction =
-      fabric.root_friction[touch.particle[0]] * fabric.root_friction[touch.particle[3]];
-  return touch;
 }
 
 }  // namespace
@@ -160,8 +97,8 @@ class Integrator::Run {
   void run_substep(int substep) {
     Vec3 *const places = motion_.places.data(), *const before = room_.before_.data();
     const auto tighten = [&](const Weave& weave, const Tuning& tuning) {
-      if (substep % tuning.bend_every == 0) flex_hinges(weave.hinges, places, tuning.bend);
-      pull_threads(weave.threads, places, tuning.stretch);
+      if (substep % tuning.bend_every == 0) weave.flex_hinges(places, tuning.bend);
+      weave.pull_threads(places, tuning.stretch);
     };
     const Vec3 fall = stride_.gravity * (seconds_ * seconds_);
     parallel_for(fabric_.blocks.size(), [&](std::size_t begin, std::size_t end) {
@@ -172,14 +109,11 @@ class Integrator::Run {
           if (fabric_.inverse_mass[i] > 0) places[i] = place + (place - before[i] + fall) * kept;
           before[i] = place;
         }
+        tighten(block.weave, room_.tunings_[block.panel]);
       }
     });
     for (std::size_t i = 0; i < fabric_.seams.size(); ++i)
       tighten(fabric_.seams[i], room_.tunings_[i]);
-    parallel_for(fabric_.blocks.size(), [&](std::size_t begin, std::size_t end) {
-      for (const Block& block : std::span(fabric_.blocks).subspan(begin, end - begin))
-        tighten(block.weave, room_.tunings_[block.panel]);
-    });
     for (Solid& solid : solids_) solid.moved = solid.moved + solid.pace;
     const TouchSolver solver(fabric_, motion_.places, room_.before_, solids_, seconds_);
     solver.solve(room_.on_cloth_, recovery_);
@@ -207,7 +141,7 @@ class Integrator::Run {
     collect(
         motion_.watched.size(),
         [&](std::size_t i, std::vector<Touch>& touches) {
-          if (const auto touch = touch_of(motion_.watched[i], fabric_, outlook()))
+          if (const auto touch = foresee_touch(motion_.watched[i], fabric_, outlook()))
             touches.push_back(*touch);
         },
         [&](const Touch& touch) { room_.on_cloth_.push_back(touch); });

@@ -78,6 +78,7 @@ void measure(Panel& panel) {
   const auto middle = edges.begin() + std::ssize(edges) / 2;
   std::ranges::nth_element(edges, middle);
   panel.edge = *middle;
+  panel.longest_edge = std::ranges::max(edges);
   panel.thickness = panel.given.thickness.value_or(panel.edge / 5);
   if (const double far = max_norm(highest(box.hi, -box.lo));
       far > most_thicknesses * panel.thickness) {

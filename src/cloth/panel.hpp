@@ -18,7 +18,8 @@ struct Panel {
   MeshData surface;
   std::vector<Index> particle_of;  ///< For each given vertex, or no_index.
   double edge = 0;                 ///< The median length.
-  double span = 0;                 ///< The diagonal of its box.
+  double longest_edge = 0;
+  double span = 0;  ///< The diagonal of its box.
   double thickness = 0;
 };
 

@@ -1,5 +1,7 @@
 // Two triangles have 15 stencils: a's vertices on b, b's on a, and nine pairs of edges. Nearly all
-// pairs that the boxes let through are neighbours in the weave, and one direction parts them.
+// pairs that the boxes let through are neighbours in the weave. Those in a calm fan are dropped, a
+// direction for the pair clears most stencils, one for each stencil clears most of the rest, and
+// stencil_impact decides what is left.
 
 #include "cloth/self_sweep.hpp"
 
@@ -50,48 +52,72 @@ unsigned pairs_where(Holds holds) {
 }
 
 double gap_of(const Meeting& meeting, std::span<const Vec3> places) {
-  return length(nearest_in_stencil(meeting.kind, meeting.points(places)).step);
+  return length(meeting.nearest(places).step);
+}
+
+// What is near in the cloth at rest must not push itself apart.
+double thickness_between(const Meeting& meeting, const Fabric& fabric) {
+  const Index first = meeting.particle[0], last = meeting.particle[3];
+  if (fabric.panel_of[first] != fabric.panel_of[last]) return meeting.thickness;
+  const Vec3 step = fabric.rest[last] - fabric.rest[first];
+  const double far = 2 * (fabric.panel_at(first).longest_edge + meeting.thickness);
+  return dot(step, step) > far * far
+             ? meeting.thickness
+             : std::min(meeting.thickness, gap_of(meeting, fabric.rest) / 2);
 }
 
 }  // namespace
 
 class SelfSweep::Sieve final : public SweepVisitor {
  public:
-  Sieve(const Job& job, std::span<const Sketch> sketches, Share& share)
-      : job_(job), sketches_(sketches), share_(share) {}
+  Sieve(const Job& job, const SelfSweep& sweep, Share& share)
+      : job_(job), tags_(sweep.tags_), tracks_(sweep.tracks_), share_(share) {}
 
   double visit(std::uint32_t first, std::uint32_t second) override {
-    const Sketch &a = sketches_[std::min(first, second)], &b = sketches_[std::max(first, second)];
-    const Quad<float> way = b.middle - a.middle, square = way * way;
-    // Coordinates are below 1, so a difference of heights errs by under 2^-20 of the way's length.
-    const float margin =
-        (job_.margin + 0x1p-19F) * std::sqrt(square[0] + square[1] + square[2] + 0x1p-100F);
-    const auto heights = [&way](const Quad<float>(&at)[3]) {
-      return at[0] * way[0] + at[1] * way[1] + at[2] * way[2];
-    };
-    const Quad<float> a0 = heights(a.at[0]), a1 = heights(a.at[1]);
-    const Quad<float> b0 = heights(b.at[0]), b1 = heights(b.at[1]);
-    const unsigned near =
-        pairs_where([&](int i) { return lane_min(b0 - a0[i], b1 - a1[i]) <= margin; });
-    const unsigned same = pairs_where([&](int i) { return b.particle == a.particle[i]; });
-    unsigned live = stencils_owned[0][a.particle[3]] & stencils_owned[1][b.particle[3]] &
-                    stencils_with[near] & ~stencils_with[same];
-    for (; live != 0; live &= live - 1) test(meeting_of(a, b, std::countr_zero(live)));
+    const IntQuad a = tags_[first].calm, b = tags_[second].particle;
+    const IntQuad common = (b == a[0]) | (b == a[1]) | (b == a[2]);
+    if ((common[0] | common[1] | common[2]) == 0)
+      sift(tags_[std::min(first, second)].particle, tags_[std::max(first, second)].particle);
     return 1;
   }
 
  private:
-  static Meeting meeting_of(const Sketch& a, const Sketch& b, int stencil) {
-    const auto of = [](const Sketch& own, int i) { return static_cast<Index>(own.particle[i]); };
+  void sift(IntQuad a, IntQuad b) const {
+    Quad<float> way{};
+    for (int i = 0; i < 3; ++i)
+      way += (tracks_[b[i]][0] - tracks_[a[i]][0]) + (tracks_[b[i]][1] - tracks_[a[i]][1]);
+    const Quad<float> square = way * way;
+    // Coordinates are below 1, so a difference of heights errs by under 2^-19 of the way's length.
+    const float margin =
+        (job_.margin + 0x1p-19F) * std::sqrt(square[0] + square[1] + square[2] + 0x1p-100F);
+    const auto heights = [&](IntQuad corners, int end) {
+      const Quad<float> p = tracks_[corners[0]][end] * way, q = tracks_[corners[1]][end] * way,
+                        r = tracks_[corners[2]][end] * way;
+      const Quad<float> low = __builtin_shufflevector(p, q, 0, 4, 1, 5);
+      const Quad<float> high = __builtin_shufflevector(p, q, 2, 6, 3, 7);
+      return __builtin_shufflevector(low, r, 0, 1, 4, 4) +
+             __builtin_shufflevector(low, r, 2, 3, 5, 5) +
+             __builtin_shufflevector(high, r, 0, 1, 6, 6);
+    };
+    const Quad<float> a0 = heights(a, 0), a1 = heights(a, 1), b0 = heights(b, 0),
+                      b1 = heights(b, 1);
+    const unsigned near =
+        pairs_where([&](int i) { return lane_min(b0 - a0[i], b1 - a1[i]) <= margin; });
+    const unsigned same = pairs_where([&](int i) { return b == a[i]; });
+    unsigned live = stencils_owned[0][a[3]] & stencils_owned[1][b[3]] & stencils_with[near] &
+                    ~stencils_with[same];
+    for (; live != 0; live &= live - 1) test(meeting_of(a, b, std::countr_zero(live)));
+  }
+
+  static Meeting meeting_of(IntQuad a, IntQuad b, int stencil) {
+    const auto of = [](IntQuad corners, int i) { return static_cast<Index>(corners[i]); };
     if (stencil < 6) {
-      const Sketch& face = stencil < 3 ? b : a;
+      const IntQuad face = stencil < 3 ? b : a;
       const Index vertex = stencil < 3 ? of(a, stencil) : of(b, stencil - 3);
-      return {
-          {vertex, of(face, 0), of(face, 1), of(face, 2)}, StencilKind::vertex_face, false, 0, {}};
+      return {{vertex, of(face, 0), of(face, 1), of(face, 2)}, StencilKind::vertex_face};
     }
     const int i = stencil / 3 - 2, j = stencil % 3;
-    return {
-        {of(a, i), of(a, next(i)), of(b, j), of(b, next(j))}, StencilKind::edge_edge, false, 0, {}};
+    return {{of(a, i), of(a, next(i)), of(b, j), of(b, next(j))}, StencilKind::edge_edge};
   }
 
   void test(Meeting meeting) const {
@@ -99,20 +125,17 @@ class SelfSweep::Sieve final : public SweepVisitor {
     const auto [p, q, r, s] = meeting.particle;
     const auto& changed = job_.changed;
     if (!changed.empty() && (changed[p] | changed[q] | changed[r] | changed[s]) == 0) return;
-    const Vec3 step = nearest_in_stencil(meeting.kind, meeting.points(job_.end)).step;
+    const Vec3 step = meeting.nearest(job_.end).step;
     const double gap = length(step);
     meeting.normal = gap > least_size ? step * (1 / gap) : Vec3{};
     meeting.thickness = std::max(fabric.thickness[p], fabric.thickness[s]);
-    const double at_end = meeting.gap_along(meeting.normal, job_.end);
-    const bool may_hit = std::min(at_end, meeting.gap_along(meeting.normal, job_.start)) <=
-                         hit_gap * meeting.thickness;
-    const double ahead = job_.beyond.empty()
-                             ? infinity
-                             : std::min(at_end, meeting.gap_along(meeting.normal, job_.beyond));
+    const double at_end = meeting.clearance(job_.end);
+    const bool may_hit =
+        std::min(at_end, meeting.clearance(job_.start)) <= hit_gap * meeting.thickness;
+    const double ahead =
+        job_.beyond.empty() ? infinity : std::min(at_end, meeting.clearance(job_.beyond));
     if (!may_hit && ahead >= watched_gap * meeting.thickness) return;
-    // What is near in the cloth at rest must not push itself apart.
-    if (fabric.panel_of[p] == fabric.panel_of[s])
-      meeting.thickness = std::min(meeting.thickness, gap_of(meeting, fabric.rest) / 2);
+    meeting.thickness = thickness_between(meeting, fabric);
     if (may_hit && hits(meeting)) return;
     if (ahead < watched_gap * meeting.thickness) share_.ahead.push_back(meeting);
   }
@@ -120,9 +143,13 @@ class SelfSweep::Sieve final : public SweepVisitor {
   bool hits(Meeting meeting) const {
     const Stencil stencil{meeting.kind, meeting.points(job_.start), meeting.points(job_.end)};
     if (stencil.start == stencil.end) return false;
-    // What starts nearer than a hit may stay as near, and may part.
-    const double gap = std::min(hit_gap * meeting.thickness, 0.9 * gap_of(meeting, job_.start));
-    const std::optional<Impact> impact = stencil_impact(stencil, {gap, gap / 16});
+    double gap = hit_gap * meeting.thickness;
+    std::optional<Impact> impact = stencil_impact(stencil, {gap, gap / 16});
+    if (impact && impact->time == 0) {
+      // What starts nearer than a hit may stay nearly as near, and may part.
+      gap = 0.9 * length(nearest_in_stencil(meeting.kind, stencil.start).step);
+      impact = stencil_impact(stencil, {gap, gap / 16});
+    }
     if (!impact) return false;
     StencilPoints then;
     for (int i = 0; i < 4; ++i)
@@ -133,7 +160,8 @@ class SelfSweep::Sieve final : public SweepVisitor {
   }
 
   const Job& job_;
-  std::span<const Sketch> sketches_;
+  std::span<const Tag> tags_;
+  std::span<const Track> tracks_;
   Share& share_;
 };
 
@@ -186,25 +214,20 @@ void SelfSweep::fit(Job& job, std::span<const Vec3> last, double margin) {
   job.margin = static_cast<float>(margin * frame.scale);
   const std::span<const Triangle> triangles = job.fabric.triangles;
   tree_.fit(job.fabric.mesh().tree(), triangles, at, frame);
-  floats_.resize(last.size());
+  tracks_.resize(last.size());
   for (std::size_t i = 0; i < last.size(); ++i) {
     for (int end = 0; end < 2; ++end)
-      floats_[i][end] = narrowed((at[end][i] - frame.anchor[end]) * frame.scale);
+      tracks_[i][end] = narrowed((at[end][i] - frame.anchor[end]) * frame.scale);
   }
-  sketches_.resize(triangles.size());
+  calm_ = job.fabric.closed_fan;
+  fans_.run(tracks_, triangles, calm_);
+  tags_.resize(triangles.size());
   const std::span<const std::uint8_t> owners = job.fabric.mesh().wiring().owners();
   for (std::size_t t = 0; t < triangles.size(); ++t) {
     const auto [i, j, k] = triangles[t];
-    Sketch& sketch = sketches_[t];
-    sketch.middle = Quad<float>{};
-    for (int end = 0; end < 2; ++end) {
-      const Quad<float> a = floats_[i][end], b = floats_[j][end], c = floats_[k][end];
-      for (int axis = 0; axis < 3; ++axis)
-        sketch.at[end][axis] = Quad<float>{a[axis], b[axis], c[axis], 0};
-      sketch.middle += a + b + c;
-    }
-    sketch.particle =
-        IntQuad{static_cast<int>(i), static_cast<int>(j), static_cast<int>(k), owners[t]};
+    const IntQuad particle{static_cast<int>(i), static_cast<int>(j), static_cast<int>(k),
+                           owners[t]};
+    tags_[t] = {particle, particle | (IntQuad{calm_[i], calm_[j], calm_[k], 0} - 1)};
   }
 }
 
@@ -215,7 +238,7 @@ void SelfSweep::walk(const Job& job, std::span<const LinkPair> parts, std::vecto
     for (std::size_t i = begin; i < end; ++i) {
       shares_[i].hits.clear();
       shares_[i].ahead.clear();
-      Sieve sieve(job, sketches_, shares_[i]);
+      Sieve sieve(job, *this, shares_[i]);
       Counters counters;
       for (std::size_t part = parts.size() * i / share_count;
            part < parts.size() * (i + 1) / share_count; ++part)

@@ -1,40 +1,13 @@
 #pragma once
 
-#include "cloth/fabric.hpp"
-#include "cloth/touch.hpp"
-#include "convex/stencil.hpp"
+#include "cloth/fans.hpp"
+#include "cloth/meeting.hpp"
 #include "simd/moving_walks.hpp"
-#include "tree/quad.hpp"
 
 namespace abut::detail::drape {
 
 /// In thicknesses: the gap at which a move counts as a hit, and that which a repair leaves.
 inline constexpr double hit_gap = 0.05, repaired_gap = 0.3;
-
-/// A vertex and a face, or two edges, of cloth.
-struct Meeting {
-  StencilPoints points(std::span<const Vec3> places) const {
-    return {places[particle[0]], places[particle[1]], places[particle[2]], places[particle[3]]};
-  }
-
-  /// The least height of the second side above the first.
-  double gap_along(Vec3 direction, std::span<const Vec3> places) const {
-    const Vec3 base = places[particle[0]];
-    const auto height = [&](int i) { return dot(direction, places[particle[i]] - base); };
-    const double second = height(1), far = std::min(height(2), height(3));
-    return kind == StencilKind::vertex_face ? std::min(second, far) : far - std::max(second, 0.0);
-  }
-
-  Touch touch(const std::array<double, 4>& weight) const {
-    return {.particle = particle, .weight = weight, .count = 4, .normal = normal};
-  }
-
-  std::array<Index, 4> particle;
-  StencilKind kind;
-  bool pressed;  ///< Whether they were touching when last looked at.
-  double thickness;
-  Vec3 normal;  ///< From the first side to the second, when last looked at.
-};
 
 struct SelfHit {
   Meeting meeting;
@@ -56,11 +29,9 @@ class SelfSweep {
  private:
   class Sieve;
 
-  // A triangle in the frame of the boxes, with a corner in each of three lanes.
-  struct Sketch {
-    Quad<float> at[2][3];
-    Quad<float> middle;
+  struct Tag {
     IntQuad particle;  // The last lane has its bits of Wiring::owners.
+    IntQuad calm;      // The particles whose fans need no tests, and -1 for the rest.
   };
 
   struct Share {
@@ -81,8 +52,10 @@ class SelfSweep {
 
   MovingTree tree_;
   std::vector<Vec3> beyond_;
-  std::vector<std::array<Quad<float>, 2>> floats_;
-  std::vector<Sketch> sketches_;
+  FanTest fans_;
+  std::vector<Track> tracks_;
+  std::vector<std::uint8_t> calm_;
+  std::vector<Tag> tags_;
   std::vector<Share> shares_;
 };
 

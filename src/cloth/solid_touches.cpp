@@ -1,6 +1,6 @@
 #include "cloth/solid_touches.hpp"
 
-#include "convex/stencil.hpp"
+#include "cloth/meeting.hpp"
 
 namespace abut::detail::drape {
 namespace {
@@ -22,19 +22,20 @@ class PatchProbe {
 
   void run() {
     const Mover& mover = fender_.leaf.mover;
-    for (std::size_t slot = 0; slot < patch_.particles.size(); ++slot) {
+    const bool blunt = is_blunt();
+    const std::size_t count = blunt ? patch_.owned : patch_.particles.size();
+    for (std::size_t slot = 0; slot < count; ++slot) {
       const Index i = patch_.particles[slot];
       const Vec3 place = outlook_.now[i];
       const Vec3 travel =
           outlook_.soon[i] - place - mover.velocity - cross(mover.spin, place - mover.origin);
       const double limit = (1 + cushion) * fabric_.thickness[i] + length(travel);
-      probes_[slot] = {place, {}, limit, limit};
+      probes_[slot] = {place, {}, limit + patch_.longest, limit};
       reach_ = std::max(reach_, limit);
     }
-    if (is_far()) return;
-    for (std::size_t slot = 0; slot < patch_.particles.size(); ++slot) probe_vertex(slot);
-    if (fender_.is_flat()) return;
-    for (std::size_t t = 0; t < patch_.triangles.size(); ++t) probe_triangle(t);
+    if (count == 0 || is_far({probes_.data(), count})) return;
+    for (std::size_t slot = 0; slot < count; ++slot) probe_vertex(slot);
+    for (std::size_t t = 0; t < patch_.triangles.size() && !blunt; ++t) probe_triangle(t);
   }
 
  private:
@@ -43,9 +44,16 @@ class PatchProbe {
     double gap, limit;
   };
 
-  bool is_far() const {
-    const Vec3 middle = probes_[0].place;
-    const std::span probes(probes_.data(), patch_.particles.size());
+  // Whether no triangle can sag far between its corners. Over a radius r, sides of s sag s² / 6r.
+  bool is_blunt() const {
+    const Core* const core = fender_.leaf.core;
+    return fender_.is_flat() ||
+           (core != nullptr &&
+            patch_.longest * patch_.longest < 6 * core->radius * allowed_sag * patch_.thickness);
+  }
+
+  bool is_far(std::span<const Probe> probes) const {
+    const Vec3 middle = probes[probes.size() / 2].place;
     if (!fender_.is_convex()) {
       double radius = 0;
       for (const Probe& probe : probes) radius = std::max(radius, length(probe.place - middle));
@@ -59,7 +67,7 @@ class PatchProbe {
 
   void probe_vertex(std::size_t slot) {
     Probe& probe = probes_[slot];
-    const std::optional<Nearest> near = fender_.nearest(probe.place, probe.limit);
+    const std::optional<Nearest> near = fender_.nearest(probe.place, probe.limit + patch_.longest);
     if (!near) return;
     probe.normal = near->normal;
     probe.gap = near->distance;
@@ -73,7 +81,11 @@ class PatchProbe {
     const Triangle& particles = fabric_.triangles[patch_.triangles[t]];
     const double sag = allowed_sag * fabric_.thickness[particles[0]];
     const double limit = std::max({a.limit, b.limit, c.limit});
-    const double nearer = std::min(std::min({a.gap, b.gap, c.gap}) - sag, limit);
+    const double least = std::min({a.gap, b.gap, c.gap}), nearer = std::min(least - sag, limit);
+    // What lies between the corners shows in how their normals spread.
+    const Vec3 ab = b.normal - a.normal, bc = c.normal - b.normal, ca = a.normal - c.normal;
+    const double spread = std::sqrt(std::max({dot(ab, ab), dot(bc, bc), dot(ca, ca)}));
+    if (least - spread * patch_.longest / 4 >= nearer) return;
     if (const Vec3 sum = a.normal + b.normal + c.normal; fender_.is_convex() && sum != Vec3{}) {
       const Vec3 way = sum * (1 / length(sum));
       const double lowest = std::min({dot(way, a.place), dot(way, b.place), dot(way, c.place)});
@@ -99,8 +111,8 @@ class PatchProbe {
   void offer_inside(const Nearest& near, const Corners& corners, const Triangle& particles,
                     int count) {
     const std::array<double, 4> weight =
-        nearest_in_stencil(StencilKind::vertex_face, {near.point + near.normal * near.distance,
-                                                      corners[0], corners[1], corners[2]})
+        rough_nearest(StencilKind::vertex_face, {near.point + near.normal * near.distance,
+                                                 corners[0], corners[1], corners[2]})
             .weight;
     const std::array<double, 4> own{weight[1], count == 2 ? weight[2] + weight[3] : weight[2],
                                     weight[3]};
@@ -111,14 +123,16 @@ class PatchProbe {
 
   void offer(const Nearest& near, const std::array<Index, 4>& particles,
              const std::array<double, 4>& weight, int count) {
-    Touch touch = touch_on(solid_, fender_.solid, near);
-    touch.particle = particles;
-    touch.weight = weight;
-    touch.count = count;
-    touch.thickness = fabric_.thickness[particles[0]];
-    touch.gap = std::max(near.distance, 0.0);
-    touch.friction = fabric_.root_friction[particles[0]] * solid_.root_friction;
-    touches_.push_back(touch);
+    touches_.push_back({.particle = particles,
+                        .weight = weight,
+                        .count = count,
+                        .solid = fender_.solid,
+                        .normal = near.normal,
+                        .level = dot(near.normal, near.point),
+                        .arm = near.point + near.normal * near.distance - centre_,
+                        .gap = std::max(near.distance, 0.0),
+                        .thickness = fabric_.thickness[particles[0]],
+                        .friction = fabric_.root_friction[particles[0]] * solid_.root_friction});
   }
 
   const Fabric& fabric_;
@@ -128,17 +142,11 @@ class PatchProbe {
   const Solid& solid_;
   std::vector<Touch>& touches_;
   std::array<Probe, 3 * Patch::most_triangles> probes_;
+  Vec3 centre_ = solid_.centre();
   double reach_ = 0;
 };
 
 }  // namespace
-
-Touch touch_on(const Solid& solid, Index number, const Nearest& nearest) {
-  return {.solid = number,
-          .normal = nearest.normal,
-          .level = dot(nearest.normal, nearest.point),
-          .arm = nearest.point + nearest.normal * nearest.distance - solid.centre()};
-}
 
 void find_touches(const Fabric& fabric, const Patch& patch, const Outlook& outlook,
                   const Fender& fender, const Solid& solid, std::vector<Touch>& touches) {

@@ -8,7 +8,7 @@ namespace abut::detail::drape {
 struct Motion {
   std::vector<Vec3> places, velocities;
   std::vector<Meeting> watched;  ///< What may touch in the next stride.
-  bool foreseen = false;         ///< Whether `watched` has been filled.
+  double foreseen = 0;           ///< For how long a stride it was filled.
   double longest_step = 0;
 };
 

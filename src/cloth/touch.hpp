@@ -5,6 +5,11 @@
 
 namespace abut::detail::drape {
 
+/// Where the particles are, and where they would soon be if nothing acted on them.
+struct Outlook {
+  std::span<const Vec3> now, soon;
+};
+
 /// Keeps a weighted sum of particles in front of a plane, which is on a solid or through the
 /// origin.
 struct Touch {
