@@ -123,6 +123,23 @@ target_sources(abut_abut PRIVATE
   cloth/meeting.cpp
   cloth/weave.cpp)
 
+target_sources(abut_abut PRIVATE
+  dynamics/figure.cpp
+  dynamics/hinge.cpp
+  dynamics/island.cpp
+  dynamics/island_contacts.cpp
+  dynamics/island_joints.cpp
+  dynamics/island_soft.cpp
+  dynamics/mass.cpp
+  dynamics/neighbours.cpp
+  dynamics/readings.cpp
+  dynamics/simulation.cpp
+  dynamics/simulation_state.cpp
+  dynamics/solid.cpp
+  dynamics/solver.cpp
+  dynamics/stepper.cpp
+  dynamics/touch.cpp)
+
 # Each of these includes itself once for every instruction set.
 set(kernels
   simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp

@@ -6,15 +6,20 @@
 
 namespace abut::detail {
 
+/// Of a quaternion that has unit length.
+inline Mat3 matrix_of(const Quat& turn) {
+  const auto [w, x, y, z] = turn;
+  return {{Vec3{1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)},
+           Vec3{2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)},
+           Vec3{2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)}}};
+}
+
 /// Rodrigues's formula. Each entry is right to a few roundoffs of 1 plus the angle.
 inline Mat3 turn_of(Vec3 spin) {
   const double angle = length(spin);
   if (angle == 0) return {};
-  const double w = std::cos(angle / 2);
   const auto [x, y, z] = spin * (std::sin(angle / 2) / angle);
-  return {{Vec3{1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)},
-           Vec3{2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)},
-           Vec3{2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)}}};
+  return matrix_of({std::cos(angle / 2), x, y, z});
 }
 
 /// The shortest turn, about the world's axes, from one pose's rotation to another's.

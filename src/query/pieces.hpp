@@ -39,6 +39,14 @@ class PiecePair {
   /// The places that are within `limit`, in the pair's frame.
   Manifold manifold(const Separation& separation, double limit, double tolerance) const;
 
+  /// The gap between the planes that bound them across a unit vector in the pair's frame. It is
+  /// minus infinity for a halfspace.
+  double gap_along(Vec3 direction) const {
+    if (difference_ == nullptr) return -infinity;
+    return dot(direction, difference_->lowest(direction).at) / difference_->scale() -
+           difference_->a().radius - difference_->b().radius;
+  }
+
   /// Takes the pair's frame into the world.
   const Pose& frame() const { return frame_; }
 

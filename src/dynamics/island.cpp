@@ -1,0 +1,226 @@
+#include "dynamics/island.hpp"
+
+namespace abut::detail::rigid {
+
+std::uint32_t Island::actor_of(std::uint32_t slot) const {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(slots_, slot) - slots_.begin());
+}
+
+void Island::load(const Stage& stage, const Ties& ties, Response response) {
+  stage_ = &stage;
+  response_ = response;
+  step_ = stage.options.step;
+  pace_ = substep_ = step_ / stage.options.substeps;
+  now_ = 0;
+  events_ = 0;
+  slots_.clear();
+  for (const Touch* touch : ties.touches) slots_.insert(slots_.end(), {touch->a, touch->b});
+  for (const std::uint32_t i : ties.hinges)
+    slots_.insert(slots_.end(), {stage.hinges[i].a, stage.hinges[i].b});
+  std::ranges::sort(slots_);
+  slots_.erase(std::ranges::unique(slots_).begin(), slots_.end());
+  actors_.clear();
+  solver_.velocities.clear();
+  solver_.inertias.clear();
+  for (const std::uint32_t slot : slots_) {
+    const Solid& solid = stage.solids[slot];
+    actors_.push_back(
+        {&solid, slot, stage.from[slot].frame, acceleration_of(solid, stage.options)});
+    solver_.velocities.push_back(stage.from[slot].velocity);
+    solver_.inertias.push_back({solid.inverse_mass});
+  }
+  links_.clear();
+  for (Touch* touch : ties.touches) add_link(*touch);
+  add_couplings(ties.hinges);
+}
+
+void Island::store() {
+  for (std::size_t i = 0; i < actors_.size(); ++i) {
+    const Actor& actor = actors_[i];
+    if (!actor.solid->is_dynamic()) continue;
+    stage_->to[actor.slot] = {actor.frame, solver_.velocities[i]};
+    stage_->used[actor.slot] = actor.used;
+  }
+}
+
+// Gives the solver the points and rows for where the bodies are now.
+void Island::survey() {
+  solver_.forget_reactions();
+  solver_.points.clear();
+  places_.clear();
+  presses_.clear();
+  any_close_ = false;
+  for (Link& link : links_) place_points(link);
+  if (!any_close_ && couplings_.empty()) return;
+  double speed = 0, acceleration = 0;
+  for (std::size_t i = 0; i < actors_.size(); ++i) {
+    solver_.inertias[i].inverse_inertia = actors_[i].solid->inverse_inertia(actors_[i].frame);
+    speed = std::max(speed, max_norm(solver_.velocities[i].linear));
+    acceleration = std::max(acceleration, max_norm(actors_[i].acceleration));
+  }
+  tolerance_ = 1e-4 * acceleration * substep_ + 1e-6 * speed;
+  place_joints();
+  if (response_ != Response::penalty) return;
+  for (Link& link : links_) add_presses(link);
+}
+
+// The longest sub-step that suits, were there no impacts.
+double Island::regular_pace() {
+  constexpr double widest_turn = 0.2, most_substeps = 4096;
+  double pace = any_close_ || !couplings_.empty() ? substep_ : step_;
+  for (const Link& link : links_) {
+    if (link.is_loose) pace = std::min(pace, substep_);
+    if (!link.is_close) continue;
+    const Solid &a = *actors_[link.a].solid, &b = *actors_[link.b].solid;
+    const double spin = length((b.is_ball ? Vec3{} : solver_.velocities[link.b].angular) -
+                               (a.is_ball ? Vec3{} : solver_.velocities[link.a].angular));
+    if (spin * pace > widest_turn) pace = widest_turn / spin;
+    // Pieces beyond the horizon must stay out of reach.
+    if (!(a.is_convex && b.is_convex) && link.speed * pace > link.size / 4)
+      pace = link.size / 4 / link.speed;
+  }
+  if (!couplings_.empty()) pace = std::min(pace, joint_pace());
+  pace = std::max(pace, std::min(substep_, step_ / most_substeps));
+  return response_ == Response::impulse || !any_close_ ? pace : std::min(pace, soft_pace());
+}
+
+void Island::kick(double seconds) {
+  for (std::size_t i = 0; i < actors_.size(); ++i) {
+    const Actor& actor = actors_[i];
+    actor.solid->kick(actor.frame, solver_.velocities[i], actor.acceleration, seconds);
+  }
+}
+
+void Island::solve(Phase phase, double seconds) {
+  const bool pressing = aim_points(phase, seconds), jointed = !couplings_.empty();
+  aim_drives(phase, seconds);
+  apply_presses(seconds / 2);
+  kick(seconds / 2);
+  if (!pressing && !jointed) return;
+  if (jointed) before_ = solver_.velocities;
+  solver_.apply_all();
+  solver_.obey_joints();
+  if (jointed && phase == Phase::closing) foresee_joints(seconds);
+  const auto count = static_cast<int>(places_.size() + solver_.drives.size());
+  solver_.iterate({tolerance_, 4 + 800 / (count + 8)}, before_);
+  // A force that is judged from a sliver of time is mostly the last solve's error.
+  const double span = seconds > pace_ / 8 ? seconds / 2 : 0;
+  record_points(span);
+  record_joints(span);
+}
+
+void Island::move(double seconds) {
+  for (std::size_t i = 0; i < actors_.size(); ++i) {
+    Actor& actor = actors_[i];
+    Twist& velocity = solver_.velocities[i];
+    if (actor.solid->kind == Solid::Kind::fixed) continue;
+    actor.used.travel += length(velocity.linear) * seconds;
+    if (!actor.solid->is_stout)
+      actor.used.swing += length(velocity.angular) * actor.solid->reach * seconds;
+    if (!coast(*actor.solid, actor.frame, velocity, seconds))
+      throw Divergence{actor.slot, stage_->time + now_, runaway};
+  }
+}
+
+// Takes the least move, weighted by mass, that parts what overlaps and mends the joints, as far as
+// the present normals can be trusted. It is an implicit step down the gradient of ½·Σ depth².
+bool Island::relieve(bool settling) {
+  constexpr double most_joint_error = 1e-3, widest_turn = 0.2;
+  bool needed = settling || (!couplings_.empty() && joint_error() > most_joint_error);
+  const auto is_sunk = [&](std::size_t i) {
+    const Link& link = links_[places_[i].link];
+    const double depth = -places_[i].gap - link.give;
+    return depth > link.slop() && !places_[i].is_live &&
+           depth - solver_.parting_speed(solver_.points[i]) * step_ > link.slop();
+  };
+  for (std::size_t i = 0; i < places_.size() && !needed; ++i) needed = is_sunk(i);
+  if (!needed) return false;
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const Link& link = links_[places_[i].link];
+    PressPoint& point = solver_.points[i];
+    const double depth = -places_[i].gap - link.give;
+    point.target = settling ? std::min(depth, link.size / 10) : std::min(depth, 0.0);
+    if (!settling && is_sunk(i)) point.target = std::min(depth - link.slop() / 2, link.size / 50);
+    point.friction = point.least = point.push = 0;
+    point.drag = {};
+    point.most = link.give < infinity ? infinity : 0;
+  }
+  aim_mending();
+  kept_ = solver_.velocities;
+  before_.assign(kept_.size(), {});
+  solver_.velocities = before_;
+  solver_.obey_joints();
+  const auto count = static_cast<int>(places_.size());
+  solver_.iterate({0, settling ? 64 : 4 + 200 / (count + 8)}, before_);
+  kept_.swap(solver_.velocities);
+  double turn = widest_turn;
+  for (const Twist& shift : kept_) turn = std::max(turn, length(shift.angular));
+  for (std::size_t i = 0; i < actors_.size(); ++i) {
+    Actor& actor = actors_[i];
+    if (!actor.solid->is_dynamic()) continue;
+    const Twist shift = kept_[i] * (widest_turn / turn);
+    displace(actor.frame, solver_.velocities[i], shift);
+    actor.used.travel += length(shift.linear);
+  }
+  return true;
+}
+
+void Island::advance(const Stage& stage, const Ties& ties) {
+  settling_ = false;
+  load(stage, ties, stage.options.response);
+  survey();
+  if (!couplings_.empty()) {
+    // The caller may have moved or struck one link.
+    constexpr int most_mends = 32;
+    for (int i = 0; i < most_mends && joint_error() > 1e-2 && relieve(false); ++i) survey();
+    solver_.obey_joints();
+    record_joints(0);
+  }
+  for (bool last = false; !last;) {
+    constexpr int most_volleys = 4;  // Each may bring points into reach that were not before.
+    judge_points();
+    for (int volley = 0; volley < most_volleys && strike(); ++volley) {
+      survey();
+      judge_points();
+    }
+    note_touches();
+    const double left = stage.seconds - now_;
+    pace_ = regular_pace();
+    const double regular = pace_ < left ? left / std::ceil(left / pace_ - 1e-6) : left;
+    const double seconds = time_to_impact(regular);
+    events_ += seconds < regular ? 1 : 0;
+    last = seconds == left || now_ + seconds >= stage.seconds;
+    solve(Phase::closing, seconds);
+    move(seconds);
+    now_ += seconds;
+    if (last && !any_close_ && couplings_.empty()) {
+      kick(seconds / 2);
+      break;
+    }
+    survey();
+    judge_points();
+    solve(Phase::holding, seconds);
+    note_touches();
+    if (relieve(false) && !last) survey();
+  }
+  store();
+}
+
+Settling Island::settle(const Stage& stage, const Ties& ties, Tolerance tolerance) {
+  settling_ = true;
+  load(stage, ties, Response::impulse);
+  for (const Link& link : links_) link.touch->patch.spoil();
+  survey();
+  constexpr double fine = 1e-6;
+  Settling found{joint_error() <= fine};
+  for (const Link& link : links_) {
+    const double cushion = link.touch->patch.needs_cushion() ? cushion_share * link.size : 0;
+    found.depth = std::max(found.depth, -link.gap - cushion);
+    found.converged = found.converged && -link.gap <= tolerance.value_or(fine * link.size);
+  }
+  if (!found.converged) relieve(true);
+  store();
+  return found;
+}
+
+}  // namespace abut::detail::rigid

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <optional>
+
+#include "abut/rigid_body.hpp"
+#include "math/symmetric.hpp"
+
+// A rigid body as the simulation holds it. Its own frame is at its centre of mass, along its
+// principal axes. For a body that doesn't move by dynamics, it is the shape's frame.
+
+namespace abut::detail::rigid {
+
+/// A velocity and a spin, or else a force or an impulse and its moment.
+struct Twist {
+  Twist operator+(const Twist& t) const { return {linear + t.linear, angular + t.angular}; }
+  Twist operator*(double s) const { return {linear * s, angular * s}; }
+  Twist& operator+=(const Twist& t) { return *this = *this + t; }
+  friend bool operator==(const Twist&, const Twist&) = default;
+
+  /// Of a force that acts at `arm`.
+  static Twist acting(Vec3 force, Vec3 arm) { return {force, cross(arm, force)}; }
+
+  /// The velocity at `arm`.
+  Vec3 at(Vec3 arm) const { return linear + cross(angular, arm); }
+
+  Vec3 linear{}, angular{};
+};
+
+inline double power(const Twist& force, const Twist& velocity) {
+  return dot(force.linear, velocity.linear) + dot(force.angular, velocity.angular);
+}
+
+/// Where a body's own frame is in the world.
+struct Frame {
+  Vec3 to_world(Vec3 point) const { return at + axes * point; }
+  Vec3 to_own(Vec3 point) const { return transposed_times(axes, point - at); }
+
+  Vec3 at{};
+  Mat3 axes{};  ///< As columns.
+  Quat turn{};  ///< The same, for a body that moves by dynamics.
+};
+
+struct Motion {
+  Frame frame{};
+  Twist velocity{};
+};
+
+struct Solid {
+  enum class Kind : std::uint8_t { absent, fixed, keyframed, dynamic };
+
+  /// Throws Error as Simulation::add does. `warning` tells of a fallback that was taken.
+  static Solid of(const RigidBody& body, std::string& warning);
+
+  bool is_dynamic() const { return kind == Kind::dynamic; }
+  bool is_awake() const { return is_dynamic() && !asleep; }
+
+  Frame frame_at(const Pose& pose) const;
+  Pose pose_at(const Frame& frame) const;
+
+  /// Of a body with keyframes. The velocity is that at `velocity_time`.
+  Motion keyed_motion(double time, double velocity_time) const;
+
+  /// Along the world's axes.
+  Symmetric inverse_inertia(const Frame& frame) const;
+  Vec3 angular_momentum(const Motion& motion) const;
+
+  /// The change in velocity from an impulse and its moment about the centre of mass.
+  Twist yield(const Frame& frame, const Twist& impulse) const;
+
+  /// Adds what the acceleration and the applied torque give in so long.
+  void kick(const Frame& frame, Twist& velocity, Vec3 acceleration, double seconds) const {
+    velocity.linear = velocity.linear + acceleration * seconds;
+    if (push.angular != Vec3{}) velocity += yield(frame, {{}, push.angular * seconds});
+  }
+
+  Kind kind = Kind::absent;
+  bool asleep = false;
+  bool is_ball = false;         ///< A sphere about its own origin, whose turning moves no surface.
+  bool is_convex = false;       ///< Halfspaces too.
+  bool is_smooth = false;       ///< It has a curved surface.
+  bool is_stout = false;        ///< The ball of its reach fits it about as well as a box does.
+  bool has_exclusions = false;  ///< It may have been kept from pairing with some body.
+  double reach = 0;             ///< From its own origin.
+  double size = 0;       ///< Its box's least width, or a fortieth of its diagonal if that is more.
+  double thickness = 0;  ///< That of its thinnest piece, which for a triangle is 0.
+  double inverse_mass = 0;
+  Vec3 coupling{};  ///< Each spin grows by this times the other two, by Euler's equations.
+  Vec3 moments{};
+  double still_for = 0;
+  Twist push{};  ///< The forces that were applied for the next step.
+
+  BodyId id{};
+  Shape shape{};
+  Mat3 principal{};  ///< Its own axes in the shape's frame, as rows.
+  MassProperties mass{};
+  double restitution = 0, friction = 0;
+  std::uint64_t group = 0, mask = 0;
+  std::vector<Keyframe> keyframes{};
+};
+
+/// Moves a body that nothing acts on. One with mass keeps its energy and its angular momentum, to
+/// rounding error. False if its numbers are out of all bounds.
+bool coast(const Solid& solid, Frame& frame, Twist& velocity, double seconds);
+
+/// Shifts and turns a body with mass, along with its spin, so that its kinetic energy is kept.
+void displace(Frame& frame, Twist& velocity, const Twist& move);
+
+}  // namespace abut::detail::rigid
