@@ -37,15 +37,18 @@ abut_bench_program(abut_bench
   soup/workloads.cpp
   ../tests/support/ccd_queries.cpp
   ../tests/support/oracle.cpp
-  ../tests/support/plant.cpp)
+  ../tests/support/plant.cpp
+  dynamics/race.cpp
+  dynamics/stages.cpp)
 add_dependencies(benchmarks abut_program)
 target_link_libraries(abut_bench PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 abut_bench_program(soup_abut peers/soup_abut.cpp)
 abut_bench_program(convex_abut peers/convex_abut.cpp)
 abut_bench_program(broad_abut peers/broad_abut.cpp)
+abut_bench_program(dynamics_abut peers/dynamics_abut.cpp)
 abut_bench_program(soup_load peers/soup_load.cpp)
-foreach(program abut_bench broad_abut convex_abut soup_abut soup_load)
+foreach(program abut_bench broad_abut convex_abut dynamics_abut soup_abut soup_load)
   abut_configure(${program})
   target_link_libraries(${program} PRIVATE abut::io)
 endforeach()
@@ -79,7 +82,7 @@ foreach(race soup convex broad impact)
 endforeach()
 
 find_package(Bullet REQUIRED MODULE)
-foreach(race convex broad)
+foreach(race convex broad dynamics)
   abut_bench_program(${race}_bullet peers/${race}_bullet.cpp)
   target_include_directories(${race}_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
   target_link_libraries(${race}_bullet PRIVATE ${BULLET_LIBRARIES})
@@ -101,8 +104,10 @@ if(ABUT_PEERS)
   abut_conda_peer(soup_coal coal)
   abut_conda_peer(convex_coal coal)
   abut_conda_peer(broad_coal coal)
-  abut_conda_peer(convex_jolt Jolt)
-  # The flags that the library was built with. Those of its CMake target abort at start-up.
-  target_compile_options(convex_jolt PRIVATE -DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_OBJECT_STREAM
-    -DJPH_CROSS_PLATFORM_DETERMINISTIC -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c)
+  foreach(race convex dynamics)
+    abut_conda_peer(${race}_jolt Jolt)
+    # The flags that the library was built with. Those of its CMake target abort at start-up.
+    target_compile_options(${race}_jolt PRIVATE -DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_OBJECT_STREAM
+      -DJPH_CROSS_PLATFORM_DETERMINISTIC -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c)
+  endforeach()
 endif()

@@ -13,10 +13,17 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   std::set<std::string> known{"broad", "cad",   "worlds",   "convex", "cost",     "features",
                               "large", "plant", "tracking", "sweeps", "elements", "fold"};
   known.insert(family_names.begin(), family_names.end());
+  known.insert(ball_race_names.begin(), ball_race_names.end());
+  known.insert(ball_table_names.begin(), ball_table_names.end());
+  known.insert("pile");
+  if (wanted.erase("dynamics") > 0) wanted.insert({"balls", "pile", "scaling"});
+  if (wanted.erase("balls") > 0) wanted.insert(ball_race_names.begin(), ball_race_names.end());
+  if (wanted.erase("scaling") > 0) wanted.insert(ball_table_names.begin(), ball_table_names.end());
   if (wanted.erase("soups") > 0) wanted.insert(family_names.begin(), family_names.end());
   if (wanted.erase("impacts") > 0) wanted.insert({"sweeps", "elements", "fold"});
   if (!std::ranges::includes(known, wanted)) {
-    fmt::print(stderr, "usage: bench/run [--alone] [soups impacts {}]...\n", fmt::join(known, " "));
+    fmt::print(stderr, "usage: bench/run [--alone] [soups impacts dynamics balls scaling {}]...\n",
+               fmt::join(known, " "));
     return 2;
   }
   if (wanted.empty()) wanted = known;
@@ -39,6 +46,7 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   if (wanted.contains("large")) time_large_files(programs, report);
   if (wanted.contains("plant")) time_plants(programs, report);
   if (wanted.contains("cad")) race_on_cad(programs, peers, report);
+  race_on_dynamics(wanted, programs, peers, report);
   const std::filesystem::path file = programs.parent_path() / "bench.json";
   report.write_json(file);
   fmt::print(stderr, "\nThe same figures are in {}\n", file.string());

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,5 +51,14 @@ void time_plants(const std::filesystem::path& programs, Report& report);
 
 /// `abut clash` beside OpenCASCADE's exact queries, on the assemblies in the folder ABUT_DATA.
 void race_on_cad(const std::filesystem::path& programs, bool peers, Report& report);
+
+inline constexpr std::array ball_race_names{"balls70", "balls1000", "balls10000",
+                                            "dense70", "dense1000", "dense10000"};
+inline constexpr std::array ball_table_names{"counts", "triangles", "diameters"};
+
+/// `Simulation` beside Jolt and Bullet on balls in a box and on the "pile", and its own tables for
+/// all pairs and the grid. It runs those that are `wanted`.
+void race_on_dynamics(const std::set<std::string>& wanted, const std::filesystem::path& programs,
+                      bool peers, Report& report);
 
 }  // namespace abut::bench
