@@ -52,7 +52,9 @@ abut_library(io
   weld.cpp
   words.cpp
   xml.cpp
-  zip.cpp)
+  zip.cpp
+  json_dynamics.cpp
+  scene_simulation.cpp)
 target_link_libraries(abut_io
   PUBLIC abut::abut
   PRIVATE assimp::assimp fmt::fmt tinyxml2::tinyxml2 ZLIB::ZLIB)

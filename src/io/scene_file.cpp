@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "abut/scene.hpp"
+#include "io/json_dynamics.hpp"
 #include "io/json_file.hpp"
 #include "io/json_shape.hpp"
 #include "shape/compound.hpp"
@@ -11,36 +12,19 @@
 namespace abut::detail {
 namespace {
 
-struct SceneWord {
+struct SceneUnit {
   std::string_view name;
+  double metres;
 };
 
-constexpr std::array<SceneWord, 8> scene_units{
-    {{"um"}, {"mm"}, {"cm"}, {"dm"}, {"m"}, {"km"}, {"in"}, {"ft"}}};
-constexpr std::array<SceneWord, 3> scene_responses{{{"impulse"}, {"spring"}, {"penalty"}}};
-constexpr std::array<SceneWord, 4> scene_joint_types{
-    {{"revolute"}, {"prismatic"}, {"ball"}, {"fixed"}}};
-
-void check_positive(const std::optional<JsonField>& field) {
-  if (field && field->number() <= 0) field->reject_as_not("above 0");
-}
-
-void check_dynamics(const JsonField& body) {
-  if (const auto fixed = body.find("fixed")) fixed->boolean();
-  for (const std::string_view key : {"mass", "restitution", "friction"}) {
-    if (const auto amount = body.find(key)) amount->length();
-  }
-  for (const std::string_view key : {"velocity", "angular_velocity"}) {
-    if (const auto vector = body.find(key)) vector->vec3();
-  }
-}
-
-Pose starting_pose(const JsonField& body) {
-  const Pose pose = body.find("pose") ? read_pose(body.at("pose")) : Pose{};
-  const std::optional<JsonField> list = body.find("keyframes");
-  const std::vector<Keyframe> keyframes = list ? read_keyframes(*list) : std::vector<Keyframe>();
-  return keyframes.empty() ? pose : keyframes.front().pose;
-}
+constexpr std::array<SceneUnit, 8> scene_units{{{"um", 1e-6},
+                                                {"mm", 1e-3},
+                                                {"cm", 1e-2},
+                                                {"dm", 0.1},
+                                                {"m", 1},
+                                                {"km", 1e3},
+                                                {"in", 0.0254},
+                                                {"ft", 0.3048}}};
 
 void count_meshes(const Geometry& geometry, SceneBody& body) {
   if (geometry.kind() == Compound::own_kind) {
@@ -59,7 +43,7 @@ void count_meshes(const Geometry& geometry, SceneBody& body) {
 class SceneReader {
  public:
   SceneReader(const std::filesystem::path& file, const SceneOptions& options)
-      : file_(file.string()),
+      : scene_{.file = file.string()},
         meshes_(
             file.parent_path(),
             [this](const std::string& warning) { scene_.warnings.push_back(warning); }, no_budget) {
@@ -67,18 +51,26 @@ class SceneReader {
   }
 
   void read(const JsonField& root) {
-    root.allow_keys(
-        {"format", "units", "bodies", "gravity", "step", "response", "joints", "bipeds"});
-    if (const auto units = root.find("units")) scene_.units = units->choose(scene_units).name;
-    meshes_.expect_units(scene_.units, file_);
-    if (const auto gravity = root.find("gravity")) gravity->vec3();
-    check_positive(root.find("step"));
-    if (const auto response = root.find("response")) response->choose(scene_responses);
-    if (const auto bipeds = root.find("bipeds"))
-      bipeds->for_each([this](const JsonField& biped) { check_biped(biped); });
+    root.allow_keys({"format", "units", "bodies", "gravity", "step", "substeps", "response",
+                     "stiffness", "penalty", "sleeping", "broadphase", "joints", "ignored",
+                     "cloths", "bipeds"});
+    if (const auto units = root.find("units")) {
+      const SceneUnit& unit = units->choose(scene_units);
+      scene_.units = unit.name;
+      scene_.metres = unit.metres;
+    }
+    meshes_.expect_units(scene_.units, scene_.file);
+    scene_.options = read_simulation_options(root, scene_.metres);
+    const auto for_each_of = [&](std::string_view key, void (SceneReader::*add)(const JsonField&)) {
+      if (const auto list = root.find(key))
+        list->for_each([&](const JsonField& entry) { (this->*add)(entry); });
+    };
+    for_each_of("bipeds", &SceneReader::add_biped);
     scene_.bodies.reserve(root.at("bodies").size());
-    root.at("bodies").for_each([this](const JsonField& body) { read_body(body); });
-    if (const auto joints = root.find("joints")) check_joints(*joints);
+    for_each_of("bodies", &SceneReader::add_body);
+    for_each_of("joints", &SceneReader::add_joint);
+    for_each_of("ignored", &SceneReader::add_ignored);
+    for_each_of("cloths", &SceneReader::add_cloth);
     scene_.files = meshes_.files();
     scene_.sag = meshes_.sag();
   }
@@ -89,15 +81,13 @@ class SceneReader {
   // The scene holds every shape anyway.
   static constexpr std::uint64_t no_budget = std::uint64_t{1} << 62;
 
-  void read_body(const JsonField& field) {
-    field.allow_keys({"name", "shape", "pose", "fixed", "mass", "velocity", "angular_velocity",
-                      "restitution", "friction", "keyframes"});
-    check_dynamics(field);
-    const Pose pose = starting_pose(field);
+  void add_body(const JsonField& field) {
+    RigidBody rigid = read_rigid_body(field, scene_.metres);
     const JsonField shape = field.at("shape");
     const auto [known, is_new] = shapes_.try_emplace(shape.fingerprint());
     if (is_new) {
       known->second.shape = read_shape(shape, meshes_);
+      known->second.shape_number = shapes_.size() - 1;
       const auto& geometry = Access::geometry(known->second.shape);
       if (geometry) {
         count_meshes(*geometry, known->second);
@@ -105,57 +95,64 @@ class SceneReader {
         warn(shape, "is empty, and so touches nothing");
       }
     }
-    SceneBody& body = scene_.bodies.emplace_back(known->second);
-    body.pose = pose;
-    if (const auto name = field.find("name")) body.name = name->text();
+    if (const auto name = field.find("name"))
+      bodies_named_[name->text()].push_back(scene_.bodies.size());
+    rigid.shape = known->second.shape;
+    static_cast<RigidBody&>(scene_.bodies.emplace_back(known->second)) = std::move(rigid);
   }
 
-  void check_biped(const JsonField& biped) {
+  void add_biped(const JsonField& biped) {
     biped.allow_keys({"name", "xy", "wanted_velocity"});
-    if (const auto name = biped.find("name")) biped_names_.push_back(name->text());
+    scene_.bipeds.emplace_back(biped.find("name") ? biped.at("name").text() : "");
     for (const std::string_view key : {"xy", "wanted_velocity"}) {
       if (const auto pair = biped.find(key))
         pair->tuple<2>("a list of 2 numbers", [](const JsonField& x) { return x.number(); });
     }
-    warn(biped, "is left out: only the list of bodies is read");
+    warn(biped, "is left out: this version has no bipeds");
   }
 
-  void check_joints(const JsonField& joints) const {
-    std::unordered_map<std::string_view, std::size_t> uses;
-    for (const SceneBody& body : scene_.bodies) ++uses[body.name];
-    joints.for_each([&](const JsonField& joint) {
-      joint.allow_keys({"name", "type", "a", "b", "anchor", "axis"});
-      if (const auto name = joint.find("name")) name->text();
-      joint.at("type").choose(scene_joint_types);
-      for (const JsonField& end : {joint.at("a"), joint.at("b")}) check_end(end, uses[end.text()]);
-      if (joint.at("a").text() == joint.at("b").text()) joint.reject("must join two bodies");
-      if (const auto anchor = joint.find("anchor")) anchor->vec3();
-      const std::optional<JsonField> axis = joint.find("axis");
-      if (axis && axis->vec3() == Vec3{}) axis->reject("must not be zero");
-    });
+  void add_joint(const JsonField& field) {
+    Joint joint = read_joint(field);
+    const auto a = find_body(field.at("a")), b = find_body(field.at("b"));
+    if (field.at("a").text() == field.at("b").text()) field.reject("must join two bodies");
+    if (a && b) scene_.joints.push_back({{*a, *b}, std::move(joint)});
   }
 
-  void check_end(const JsonField& end, std::size_t bodies_so_named) const {
-    const std::string_view name = end.text(), owner = name.substr(0, name.rfind('/'));
-    if (bodies_so_named == 1 || (owner != name && std::ranges::count(biped_names_, owner) > 0))
-      return;
+  void add_ignored(const JsonField& field) {
+    const auto [a, b] = field.tuple<2>("a list of 2 names",
+                                       [this](const JsonField& name) { return find_body(name); });
+    if (a && a == b) field.reject("must name two bodies");
+    if (a && b) scene_.ignored.push_back({*a, *b});
+  }
+
+  void add_cloth(const JsonField& field) {
+    scene_.cloths.push_back(read_cloth(field, scene_.metres, meshes_));
+  }
+
+  // The index of the one body so named, or none for a part of a biped.
+  std::optional<std::size_t> find_body(const JsonField& field) const {
+    const std::string_view name = field.text(), owner = name.substr(0, name.rfind('/'));
+    const auto found = bodies_named_.find(name);
+    const std::size_t count = found == bodies_named_.end() ? 0 : found->second.size();
+    if (count == 1) return found->second.front();
+    if (owner != name && std::ranges::count(scene_.bipeds, owner) > 0) return std::nullopt;
     std::vector<std::string_view> names;
     names.reserve(scene_.bodies.size());
     for (const SceneBody& body : scene_.bodies) names.emplace_back(body.name);
-    const auto meant = bodies_so_named == 0 ? likely_meant(name, names) : std::nullopt;
-    end.reject(fmt::format("is {}, the name of {} bodies{}", excerpt(name), bodies_so_named,
-                           meant ? fmt::format(": did you mean {}?", excerpt(*meant)) : ""));
+    const auto meant = count == 0 ? likely_meant(name, names) : std::nullopt;
+    field.reject(fmt::format("is {}, the name of {} bodies{}", excerpt(name), count,
+                             meant ? fmt::format(": did you mean {}?", excerpt(*meant)) : ""));
   }
 
   void warn(const JsonField& field, std::string_view remark) {
-    scene_.warnings.push_back(Place{file_}.message(fmt::format("{} {}", field.path(), remark)));
+    scene_.warnings.push_back(
+        Place{scene_.file}.message(fmt::format("{} {}", field.path(), remark)));
   }
 
-  std::string file_;
   Scene scene_;
   MeshCache meshes_;
   std::unordered_map<std::string, SceneBody> shapes_;
-  std::vector<std::string_view> biped_names_;
+  std::unordered_map<std::string_view, std::vector<std::size_t>> bodies_named_;
 };
 
 }  // namespace
