@@ -12,6 +12,7 @@ if [[ -n ${ABUT_DATA:-} ]]; then
 fi
 
 require_packages "${build_packages[@]}" "${test_packages[@]}"
+require_gltf_validator
 configure release ABUT_TESTS=ON
 build release
 cd "$root"

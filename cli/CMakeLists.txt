@@ -7,7 +7,12 @@ add_executable(abut_program
   clash.cpp
   collide.cpp
   csv_report.cpp
+  csv_text.cpp
+  csv_trajectory.cpp
+  demo.cpp
   distance.cpp
+  glb_trajectory.cpp
+  glb_writer.cpp
   info.cpp
   inputs.cpp
   json_reports.cpp
@@ -18,7 +23,11 @@ add_executable(abut_program
   pair_rules.cpp
   progress.cpp
   query.cpp
-  table_report.cpp)
+  run.cpp
+  simulate.cpp
+  state_reports.cpp
+  table_report.cpp
+  tracks.cpp)
 abut_configure(abut_program)
 set_target_properties(abut_program PROPERTIES OUTPUT_NAME abut UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(abut_program

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <functional>
 #include <iostream>
+#include <limits>
 #include <map>
 #include <memory>
 
@@ -49,6 +51,37 @@ double parse_length(std::string_view flag, const std::string& text) {
   const double length = parse_number(flag, text);
   if (length < 0) throw Error(fmt::format("{} must not be negative, but is {}", flag, text));
   return length;
+}
+
+double parse_size(std::string_view flag, const std::string& text) {
+  const double size = parse_number(flag, text);
+  if (size <= 0) throw Error(fmt::format("{} must be above 0, but is {}", flag, text));
+  return size;
+}
+
+template <class Whole, Whole Least = 0, Whole Most = std::numeric_limits<Whole>::max()>
+Whole parse_whole(std::string_view flag, const std::string& text) {
+  Whole value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || std::clamp(value, Least, Most) != value) {
+    throw Error(
+        fmt::format("{} takes a whole number from {} to {}, not \"{}\"", flag, Least, Most, text));
+  }
+  return value;
+}
+
+std::string as_given(std::string_view /*flag*/, const std::string& text) { return text; }
+
+constexpr const char* broadphase_names = "automatic, sweep_and_prune, grid, tree or all_pairs";
+
+Broadphase parse_broadphase(std::string_view flag, const std::string& text) {
+  if (text == "automatic") return Broadphase::automatic;
+  if (text == "sweep_and_prune") return Broadphase::sweep_and_prune;
+  if (text == "grid") return Broadphase::grid;
+  if (text == "tree") return Broadphase::tree;
+  if (text == "all_pairs") return Broadphase::all_pairs;
+  throw Error(fmt::format("{} takes {}, not \"{}\"", flag, broadphase_names, text));
 }
 
 Pose parse_pose(std::string_view flag, const std::string& text) {
@@ -149,7 +182,6 @@ Runner declare_clash(CLI::App& command) {
       ->allow_extra_args(false);
   add_words(command, "--set-a", "NAME", rules.set_a, "Check only pairs with a part like NAME");
   add_words(command, "--set-b", "NAME", rules.set_b, "... whose other part is like NAME");
-  const auto as_given = [](std::string_view, const std::string& text) { return text; };
   add_value(command, "--baseline", "OLD", arguments->baseline, as_given,
             "Fail only on what is new or worse since this --json report");
   command.add_flag("--strict", arguments->strict, "Make it an error if part of a file is not read");
@@ -176,6 +208,60 @@ Runner declare_query(CLI::App& command) {
   return [file] { return run_query(*file); };
 }
 
+void add_run(CLI::App& command, RunArguments& run) {
+  constexpr std::uint32_t most_threads = 1024;
+  add_value(command, "--seconds", "S", run.seconds, parse_length,
+            fmt::format("How long to simulate (default: {})", run.seconds));
+  add_value(command, "--out", "FILE", run.out, as_given,
+            "Write the motion to FILE: a .csv table or an animated .glb");
+  add_value(command, "--every", "N", run.every, parse_whole<std::uint32_t, 1>,
+            "Put only each Nth step in FILE, and the last");
+  command.get_option("--every")->needs("--out");
+  add_value(command, "--threads", "N", run.threads, parse_whole<std::uint32_t, 0, most_threads>,
+            "The most to use, or 0 for all cores (default: 1). The result is the same");
+  add_json_flag(command, run.json);
+}
+
+Runner declare_simulate(CLI::App& command) {
+  const auto arguments = std::make_shared<SimulateArguments>();
+  add_file(command, "SCENE", arguments->file, "A scene file, in JSON");
+  add_run(command, arguments->run);
+  command.add_flag("--settle", arguments->settle, "First move apart the bodies that overlap");
+  command.footer(
+      "Prints the final state.\nExample: abut simulate examples/stack.json --seconds 3 --out "
+      "stack.glb");
+  return [arguments] { return run_simulate(*arguments); };
+}
+
+Runner declare_demo(CLI::App& command) {
+  const auto arguments = std::make_shared<BallsArguments>();
+  BallsOptions& balls = arguments->balls;
+  command.add_option("NAME", "balls: elastic polyhedral balls in a box, with no gravity")
+      ->type_name("")
+      ->required()
+      ->each([](const std::string& name) {
+        if (name != "balls") throw Error(fmt::format("\"{}\" is not a demo: there is balls", name));
+      });
+  const auto add = [&](const char* flag, const char* form, auto& target, auto parse,
+                       const char* help) {
+    add_value(command, flag, form, target, parse, fmt::format("{} (default: {})", help, target));
+  };
+  add("--count", "N", balls.count, parse_whole<std::uint32_t, 1>, "How many balls");
+  add("--triangles", "N", balls.triangles, parse_whole<std::uint32_t, 4>,
+      "Of each ball, an even number");
+  add("--size", "D", balls.diameter, parse_size, "Their mean diameter");
+  add("--spread", "F", balls.spread, parse_length, "Diameters vary by up to this share");
+  add("--speed", "V", balls.speed, parse_length, "The most along each axis");
+  add("--spin", "W", balls.spin, parse_length, "Likewise, in radians a second");
+  add("--seed", "N", balls.seed, parse_whole<std::uint64_t>, "For the sizes, places and speeds");
+  add_value(command, "--side", "L", balls.side, parse_size,
+            "Of the box (default: 20 diameters for 70 balls, and as dense for others)");
+  add_value(command, "--broadphase", "B", arguments->broadphase, parse_broadphase,
+            broadphase_names);
+  add_run(command, arguments->run);
+  return [arguments] { return run_balls_demo(*arguments); };
+}
+
 struct Command {
   const char* name;
   const char* summary;
@@ -188,6 +274,8 @@ constexpr std::array commands{
     Command{"distance", "Measure the gap between two models", declare_distance},
     Command{"clash", "Check every pair of parts in an assembly", declare_clash},
     Command{"query", "Answer a file of queries in JSON", declare_query},
+    Command{"simulate", "Move a scene's bodies through time", declare_simulate},
+    Command{"demo", "Simulate a built-in scene", declare_demo},
 };
 
 [[noreturn]] void reject_usage(const CLI::App& app, std::string_view cause) {
@@ -208,7 +296,7 @@ constexpr std::array commands{
 }  // namespace
 
 Status run_command_line(int argc, const char* const* argv) {
-  CLI::App app("Exact collision and distance queries on triangle meshes.", "abut");
+  CLI::App app("Collision detection and response.", "abut");
   app.set_version_flag("--version", "abut " ABUT_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

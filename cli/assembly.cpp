@@ -49,6 +49,8 @@ void add_scene(const InputFile& input, const Scene& scene, Assembly& assembly) {
 
 Scene open_scene(const std::string& file) {
   Scene scene = read_scene(file, {.solid = true});
+  if (!scene.cloths.empty())
+    scene.warnings.push_back(file + ": its cloths are left out, as only simulate takes them");
   std::ranges::for_each(scene.warnings, print_warning);
   return scene;
 }

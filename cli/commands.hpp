@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "abut/demos.hpp"
 #include "abut/pose.hpp"
 
 // What each command is given. A command prints its result, or throws before it prints anything.
@@ -47,11 +48,34 @@ struct ClashArguments {
   bool json = false, csv = false, strict = false;
 };
 
+/// What `simulate` and `demo` share.
+struct RunArguments {
+  double seconds = 0;
+  std::optional<std::string> out{};
+  std::uint32_t every = 1;  ///< The steps from one frame of `out` to the next.
+  std::uint32_t threads = 1;
+  bool json = false;
+};
+
+struct SimulateArguments {
+  std::string file{};
+  bool settle = false;
+  RunArguments run{.seconds = 5};
+};
+
+struct BallsArguments {
+  BallsOptions balls{};
+  Broadphase broadphase = Broadphase::automatic;
+  RunArguments run{.seconds = 10};
+};
+
 Status run_info(const InfoArguments& arguments);
 Status run_collide(const PairArguments& arguments, std::optional<double> margin);
 Status run_distance(const PairArguments& arguments);
 Status run_query(const std::string& file);
 Status run_clash(const ClashArguments& arguments);
+Status run_simulate(const SimulateArguments& arguments);
+Status run_balls_demo(const BallsArguments& arguments);
 
 /// Runs the command that the arguments name. Throws Error if they make no sense.
 Status run_command_line(int argc, const char* const* argv);

@@ -1,23 +1,13 @@
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "assembly.hpp"
+#include "boxes.hpp"
 #include "commands.hpp"
 #include "output.hpp"
 
 namespace abut::cli {
 namespace {
-
-constexpr double endless = std::numeric_limits<double>::infinity();
-constexpr Aabb nowhere{{endless, endless, endless}, {-endless, -endless, -endless}};
-
-void enclose(Aabb& all, const Aabb& box) {
-  all.lo = {std::min(all.lo.x, box.lo.x), std::min(all.lo.y, box.lo.y),
-            std::min(all.lo.z, box.lo.z)};
-  all.hi = {std::max(all.hi.x, box.hi.x), std::max(all.hi.y, box.hi.y),
-            std::max(all.hi.z, box.hi.z)};
-}
 
 // Vertices that no triangle uses are no part of the shape.
 Aabb bounds_of(const Model& model) {

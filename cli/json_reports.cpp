@@ -12,14 +12,6 @@
 namespace abut::cli {
 namespace {
 
-// Readers rely on it. It changes only if a field changes its meaning.
-constexpr int format_version = 1;
-
-// Adding zero turns -0 into 0.
-std::string point_json(Vec3 p) {
-  return fmt::format("[{},{},{}]", p.x + 0.0, p.y + 0.0, p.z + 0.0);
-}
-
 std::string units_json(const std::string& units) {
   return units.empty() ? "null" : json_quoted(units);
 }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "abut/error.hpp"
+#include "naming.hpp"
 #include "output.hpp"
 
 namespace abut::cli {
@@ -65,17 +66,6 @@ Part place(ModelFile source, const PlacedFile& placed, bool solid) {
     solid = false;
   }
   return {build_mesh(std::move(data), solid, source.file), placed.pose};
-}
-
-template <class Work>
-auto naming(const std::string& file, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file, error.what()));
-  } catch (const std::bad_alloc&) {
-    throw Error(file + ": out of memory");
-  }
 }
 
 }  // namespace

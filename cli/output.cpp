@@ -86,6 +86,16 @@ std::string json_quoted(std::string_view text) {
   return result + '"';
 }
 
+// Adding zero turns -0 into 0.
+std::string point_json(Vec3 p) {
+  return fmt::format("[{},{},{}]", p.x + 0.0, p.y + 0.0, p.z + 0.0);
+}
+
+std::size_t JsonList::add(std::string_view value) {
+  values_.append(size_ > 0 ? "," : "").append(value);
+  return size_++;
+}
+
 void print_text(std::string_view text) {
   std::cout << text;
   require_stream_good();

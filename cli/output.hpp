@@ -17,6 +17,25 @@ std::string harmless(std::string_view text);
 /// A JSON string, with every control character escaped. Bad UTF-8 becomes U+FFFD.
 std::string json_quoted(std::string_view text);
 
+/// Of every report in JSON. Readers rely on it. It changes only if a field changes its meaning.
+inline constexpr int format_version = 1;
+
+/// A JSON list, with every digit.
+std::string point_json(Vec3 p);
+
+/// A list in JSON, of values that are JSON already.
+class JsonList {
+ public:
+  /// Returns its index.
+  std::size_t add(std::string_view value);
+  std::size_t size() const { return size_; }
+  std::string text() const { return '[' + values_ + ']'; }
+
+ private:
+  std::string values_;
+  std::size_t size_ = 0;
+};
+
 /// Writes to standard output. Throws Error if it can't be written.
 void print_text(std::string_view text);
 

@@ -5,17 +5,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <utility>
 
 #include "abut/error.hpp"
 
 namespace abut::cli {
 namespace {
+
+constexpr const char* draft_name = ".abut-XXXXXX";
+
+// Large enough that the calls to the system cost little beside the copying.
+constexpr std::size_t piece_bytes = std::size_t{1} << 16;
 
 [[noreturn]] void reject_output(const std::string& file, int error) {
   throw Error(fmt::format("{}: cannot write: {}", file, std::generic_category().message(error)));
@@ -46,17 +53,33 @@ class HeldSignals {
   std::array<void (*)(int), numbers.size()> before_{};
 };
 
-// Returns the number of the first error, or 0.
-int write_and_close(int descriptor, std::string_view text, bool to_disk) {
-  int error = 0;
-  while (!text.empty() && error == 0) {
-    const ssize_t written = write(descriptor, text.data(), text.size());
-    if (written < 0 && errno != EINTR) error = errno;
-    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
+void write_all(const std::string& file, int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) reject_output(file, errno);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
-  if (error == 0 && to_disk && fsync(descriptor) != 0) error = errno;
-  if (close(descriptor) != 0 && error == 0) error = errno;
-  return error;
+}
+
+// `signals` is null for a device or a pipe, which has no disk to wait for either.
+void write_and_close(const std::string& file, int descriptor,
+                     const std::function<void(const ByteSink&)>& produce,
+                     const HeldSignals* signals) {
+  const auto require_no_signal = [&] {
+    if (signals != nullptr && signals->any()) reject_output(file, EINTR);
+  };
+  try {
+    produce([&](std::string_view bytes) {
+      require_no_signal();
+      write_all(file, descriptor, bytes);
+    });
+    if (signals != nullptr && fsync(descriptor) != 0) reject_output(file, errno);
+    require_no_signal();
+  } catch (...) {
+    close(descriptor);
+    throw;
+  }
+  if (close(descriptor) != 0) reject_output(file, errno);
 }
 
 // A link stays a link, and what it points to is replaced.
@@ -93,27 +116,65 @@ void vet_output(const std::string& file, std::span<const std::string> inputs) {
 }
 
 void write_output(const std::string& file, std::string_view text) {
+  write_output(file, [&](const ByteSink& sink) { sink(text); });
+}
+
+void write_output(const std::string& file, const std::function<void(const ByteSink&)>& produce) {
   struct stat existing{};
   const bool exists = stat(file.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {
     const int descriptor = open(file.c_str(), O_WRONLY);
-    const int error = descriptor < 0 ? errno : write_and_close(descriptor, text, false);
-    if (error != 0) reject_output(file, error);
+    if (descriptor < 0) reject_output(file, errno);
+    write_and_close(file, descriptor, produce, nullptr);
     return;
   }
   const std::filesystem::path target = target_of(file);
-  std::string draft = (target.parent_path() / ".abut-XXXXXX").string();
+  std::string draft = (target.parent_path() / draft_name).string();
   const HeldSignals signals;
   const int descriptor = mkstemp(draft.data());
   if (descriptor < 0) reject_output(file, errno);
   // Some file systems have no permissions, which is no reason to fail.
   fchmod(descriptor, exists ? existing.st_mode & 0777 : default_mode());
-  int error = write_and_close(descriptor, text, true);
-  if (error == 0 && signals.any()) error = EINTR;
-  if (error == 0 && std::rename(draft.c_str(), target.c_str()) != 0) error = errno;
-  if (error == 0) return;
-  unlink(draft.c_str());
-  reject_output(file, error);
+  try {
+    write_and_close(file, descriptor, produce, &signals);
+    if (std::rename(draft.c_str(), target.c_str()) != 0) reject_output(file, errno);
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+// It lies beside its output if that is a file, since the folder for temporary files may be memory.
+Spool::Spool(std::string output) : output_(std::move(output)) {
+  std::error_code absent;
+  const std::filesystem::path folder = std::filesystem::is_other(output_, absent)
+                                           ? std::filesystem::temp_directory_path()
+                                           : target_of(output_).parent_path();
+  std::string name = (folder / draft_name).string();
+  const HeldSignals signals;
+  descriptor_ = mkstemp(name.data());
+  if (descriptor_ < 0) reject_output(output_, errno);
+  unlink(name.c_str());
+}
+
+Spool::~Spool() { close(descriptor_); }
+
+void Spool::append(std::string_view bytes) {
+  write_all(output_, descriptor_, bytes);
+  size_ += bytes.size();
+}
+
+void Spool::copy(std::uint64_t start, std::uint64_t count, const ByteSink& sink) const {
+  std::string piece(std::min<std::uint64_t>(count, piece_bytes), '\0');
+  for (const std::uint64_t end = start + count; start < end;) {
+    const ssize_t got =
+        pread(descriptor_, piece.data(), std::min<std::uint64_t>(end - start, piece.size()),
+              static_cast<off_t>(start));
+    if (got < 0 && errno == EINTR) continue;
+    if (got <= 0) reject_output(output_, got < 0 ? errno : EIO);
+    sink({piece.data(), static_cast<std::size_t>(got)});
+    start += static_cast<std::uint64_t>(got);
+  }
 }
 
 }  // namespace abut::cli

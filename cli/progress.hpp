@@ -12,7 +12,9 @@ bool has_status_line();
 /// A bar on standard error, if that is a terminal. It is wiped when it goes out of scope.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::string_view job) : job_(job) {}
+  /// Nothing is drawn until `delay` has passed.
+  explicit ProgressBar(std::string_view job, std::chrono::milliseconds delay = {})
+      : job_(job), next_draw_(std::chrono::steady_clock::now() + delay) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
@@ -22,7 +24,7 @@ class ProgressBar {
  private:
   std::string_view job_;
   bool wanted_ = has_status_line();
-  std::chrono::steady_clock::time_point next_draw_{};
+  std::chrono::steady_clock::time_point next_draw_;
 };
 
 /// Makes way for a message.

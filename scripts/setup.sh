@@ -78,6 +78,25 @@ require_packages() {
   fi
 }
 
+# The tests check .glb files with the Khronos validator, which this puts in build/gltf.
+require_gltf_validator() {
+  [[ -n ${ABUT_SKIP_PACKAGES:-} ]] && return
+  # Node may have come from elsewhere, and Debian's packages would then conflict with it.
+  if ! command -v node >/dev/null || ! command -v npm >/dev/null; then
+    require_packages nodejs=node npm=npm
+  fi
+  exclusively install_gltf_validator || fail "could not install gltf-validator with npm"
+}
+
+install_gltf_validator() {
+  local wanted=$root/tests/cli/gltf folder=$root/build/gltf
+  cmp -s "$wanted/package-lock.json" "$folder/installed.json" && return
+  say "installing gltf-validator in build/gltf"
+  mkdir -p "$folder" && cp "$wanted"/package{,-lock}.json "$folder" &&
+    npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund &&
+    cp "$wanted/package-lock.json" "$folder/installed.json"
+}
+
 # Runs a command while no other script works in the build folder, as both ends of a pipe might.
 exclusively() {
   mkdir -p "$root/build" || fail "cannot write to $root/build"

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 abut_test(command_tests
   SOURCES assembly_test.cpp commands_test.cpp report_test.cpp scene_test.cpp ../support/plant.cpp
+          simulate_test.cpp trajectory_test.cpp examples_test.cpp scene_keys_test.cpp
   LIBRARIES io_samples fmt::fmt nlohmann_json::nlohmann_json)
 if(ABUT_CAD)
   target_sources(command_tests PRIVATE cad_test.cpp)
@@ -10,4 +11,5 @@ add_dependencies(command_tests abut_program abut_example_assembly)
 target_compile_definitions(command_tests PRIVATE
   ABUT_PROGRAM_FOLDER="$<TARGET_FILE_DIR:abut_program>"
   ABUT_EXAMPLE_FOLDER="${PROJECT_BINARY_DIR}/examples/assembly"
+  ABUT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   ABUT_VERSION="${PROJECT_VERSION}")

@@ -32,6 +32,7 @@ class CommandTest : public testing::Test {
     setenv("WORK", work.folder().c_str(), 1);
     setenv("PROGRAM", ABUT_PROGRAM_FOLDER, 1);
     setenv("EXAMPLE", ABUT_EXAMPLE_FOLDER, 1);
+    setenv("SOURCE", ABUT_SOURCE_FOLDER, 1);
     const std::string command =
         "cd \"$WORK\" && PATH=\"$PROGRAM:$PATH\" && (" + script + "\n) </dev/null >.out 2>.err";
     const int status = std::system(command.c_str());
