@@ -124,11 +124,13 @@ target_sources(abut_abut PRIVATE
   cloth/weave.cpp)
 
 target_sources(abut_abut PRIVATE
+  dynamics/bracing.cpp
   dynamics/figure.cpp
   dynamics/hinge.cpp
   dynamics/island.cpp
   dynamics/island_contacts.cpp
   dynamics/island_joints.cpp
+  dynamics/island_relief.cpp
   dynamics/island_soft.cpp
   dynamics/mass.cpp
   dynamics/neighbours.cpp

@@ -41,6 +41,11 @@ abut_test(core_tests
     world/world_test.cpp
     dynamics/balls_test.cpp
     dynamics/shared_volume_test.cpp
+    dynamics/impulse_test.cpp
+    dynamics/joint_test.cpp
+    dynamics/rest_test.cpp
+    dynamics/simulation_test.cpp
+    dynamics/soft_test.cpp
   LIBRARIES hwy::hwy "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 # Where it can see the replaced operator delete, g++ takes it for a mismatched free.
 set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -64,12 +64,20 @@ void Island::survey() {
   for (Link& link : links_) add_presses(link);
 }
 
+// Whether its bodies have been pressed together, and hardly move against each other.
+bool Island::is_at_rest() const {
+  const auto is_loaded = [](const Place& place) { return place.spot->force != Vec3{}; };
+  return std::ranges::all_of(
+             links_, [this](const Link& link) { return link.speed * step_ < link.slop() / 64; }) &&
+         std::ranges::any_of(places_, is_loaded);
+}
+
 // The longest sub-step that suits, were there no impacts.
 double Island::regular_pace() {
   constexpr double widest_turn = 0.2, most_substeps = 4096;
-  double pace = any_close_ || !couplings_.empty() ? substep_ : step_;
+  double pace = (any_close_ && !is_at_rest()) || !couplings_.empty() ? substep_ : step_;
   for (const Link& link : links_) {
-    if (link.is_loose) pace = std::min(pace, substep_);
+    if (link.is_loose && link.speed * step_ > link.slop()) pace = std::min(pace, substep_);
     if (!link.is_close) continue;
     const Solid &a = *actors_[link.a].solid, &b = *actors_[link.b].solid;
     const double spin = length((b.is_ball ? Vec3{} : solver_.velocities[link.b].angular) -
@@ -102,7 +110,7 @@ void Island::solve(Phase phase, double seconds) {
   solver_.obey_joints();
   if (jointed && phase == Phase::closing) foresee_joints(seconds);
   const auto count = static_cast<int>(places_.size() + solver_.drives.size());
-  solver_.iterate({tolerance_, 4 + 800 / (count + 8)}, before_);
+  solver_.iterate({tolerance_, 4 + 800 / (count + 8), response_ == Response::impulse}, before_);
   // A force that is judged from a sliver of time is mostly the last solve's error.
   const double span = seconds > pace_ / 8 ? seconds / 2 : 0;
   record_points(span);
@@ -120,49 +128,6 @@ void Island::move(double seconds) {
     if (!coast(*actor.solid, actor.frame, velocity, seconds))
       throw Divergence{actor.slot, stage_->time + now_, runaway};
   }
-}
-
-// Takes the least move, weighted by mass, that parts what overlaps and mends the joints, as far as
-// the present normals can be trusted. It is an implicit step down the gradient of ½·Σ depth².
-bool Island::relieve(bool settling) {
-  constexpr double most_joint_error = 1e-3, widest_turn = 0.2;
-  bool needed = settling || (!couplings_.empty() && joint_error() > most_joint_error);
-  const auto is_sunk = [&](std::size_t i) {
-    const Link& link = links_[places_[i].link];
-    const double depth = -places_[i].gap - link.give;
-    return depth > link.slop() && !places_[i].is_live &&
-           depth - solver_.parting_speed(solver_.points[i]) * step_ > link.slop();
-  };
-  for (std::size_t i = 0; i < places_.size() && !needed; ++i) needed = is_sunk(i);
-  if (!needed) return false;
-  for (std::size_t i = 0; i < places_.size(); ++i) {
-    const Link& link = links_[places_[i].link];
-    PressPoint& point = solver_.points[i];
-    const double depth = -places_[i].gap - link.give;
-    point.target = settling ? std::min(depth, link.size / 10) : std::min(depth, 0.0);
-    if (!settling && is_sunk(i)) point.target = std::min(depth - link.slop() / 2, link.size / 50);
-    point.friction = point.least = point.push = 0;
-    point.drag = {};
-    point.most = link.give < infinity ? infinity : 0;
-  }
-  aim_mending();
-  kept_ = solver_.velocities;
-  before_.assign(kept_.size(), {});
-  solver_.velocities = before_;
-  solver_.obey_joints();
-  const auto count = static_cast<int>(places_.size());
-  solver_.iterate({0, settling ? 64 : 4 + 200 / (count + 8)}, before_);
-  kept_.swap(solver_.velocities);
-  double turn = widest_turn;
-  for (const Twist& shift : kept_) turn = std::max(turn, length(shift.angular));
-  for (std::size_t i = 0; i < actors_.size(); ++i) {
-    Actor& actor = actors_[i];
-    if (!actor.solid->is_dynamic()) continue;
-    const Twist shift = kept_[i] * (widest_turn / turn);
-    displace(actor.frame, solver_.velocities[i], shift);
-    actor.used.travel += length(shift.linear);
-  }
-  return true;
 }
 
 void Island::advance(const Stage& stage, const Ties& ties) {
@@ -204,23 +169,6 @@ void Island::advance(const Stage& stage, const Ties& ties) {
     if (relieve(false) && !last) survey();
   }
   store();
-}
-
-Settling Island::settle(const Stage& stage, const Ties& ties, Tolerance tolerance) {
-  settling_ = true;
-  load(stage, ties, Response::impulse);
-  for (const Link& link : links_) link.touch->patch.spoil();
-  survey();
-  constexpr double fine = 1e-6;
-  Settling found{joint_error() <= fine};
-  for (const Link& link : links_) {
-    const double cushion = link.touch->patch.needs_cushion() ? cushion_share * link.size : 0;
-    found.depth = std::max(found.depth, -link.gap - cushion);
-    found.converged = found.converged && -link.gap <= tolerance.value_or(fine * link.size);
-  }
-  if (!found.converged) relieve(true);
-  store();
-  return found;
 }
 
 }  // namespace abut::detail::rigid

@@ -120,10 +120,16 @@ class Island {
   std::uint32_t actor_of(std::uint32_t slot) const;
   void store();
   void survey();
+  bool is_at_rest() const;
   double regular_pace();
   void kick(double seconds);
   void solve(Phase phase, double seconds);
   void move(double seconds);
+
+  // island_relief.cpp
+  Vec3 centre_of_mass() const;
+  Vec3 angular_momentum() const;
+  void add_angular_momentum(Vec3 momentum);
   bool relieve(bool settling);
 
   // island_contacts.cpp

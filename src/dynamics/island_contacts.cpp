@@ -58,7 +58,8 @@ void Island::place_points(Link& link) {
       response_ == Response::penalty && stage_->options.penalty.measure == PenaltyMeasure::volume;
   Patch& patch = link.touch->patch;
   const double depth = response_ == Response::impulse ? 10 * link.slop() : link.size / 4;
-  patch.refresh(*a.solid, a.frame, *b.solid, b.frame, {wanted, horizon, link.size, by_volume ? infinity : depth});
+  patch.refresh(*a.solid, a.frame, *b.solid, b.frame,
+                {wanted, horizon, link.size, by_volume ? infinity : depth});
 
   double cushion = 0;
   if (patch.needs_cushion() && !by_volume)
@@ -117,7 +118,9 @@ void Island::judge_points() {
 
 // When a pair that is not close comes well within its skin. It is `seconds` if that is no sooner.
 double Island::sweep(const Link& link, double seconds) const {
-  const double margin = link.skin * (link.touch->patch.needs_cushion() ? 0.9 : 0.5);
+  const bool is_either_convex =
+      actors_[link.a].solid->is_convex || actors_[link.b].solid->is_convex;
+  const double margin = (link.skin + (is_either_convex ? 0 : soft_cushion_share * link.size)) / 2;
   if (link.gap - margin > 1.25 * link.speed * seconds) return seconds;
   // A sweep turns each body about one axis, from which a tumbling one strays.
   for (const std::uint32_t i : {link.a, link.b}) {
@@ -202,7 +205,8 @@ void Island::reflect(double fastest) {
     PressPoint& point = solver_.points[i];
     const double restitution = links_[places_[i].link].restitution;
     if (restitution > 0 && point.most > 0) {
-      solver_.set_push(point, point.push * (1 + restitution) * scale);
+      solver_.set_impulse(point,
+                          point.normal * (point.push * (1 + restitution) * scale) + point.drag);
       point.most = point.push;
       rebounds = true;
     }
@@ -239,7 +243,8 @@ bool Island::aim_points(Phase phase, double seconds) {
     const Link& link = links_[place.link];
     PressPoint& point = solver_.points[i];
     const double gap = place.gap + link.give;
-    point.target = -std::max(closing ? gap : gap - link.slop(), 0.0) * rate;
+    // A gap that is small beside the slop counts as none, so bodies at rest ask for no motion.
+    point.target = -std::max(gap - link.slop() * (closing ? 0.25 : 1), 0.0) * rate;
     point.least = 0;
     point.most = place.is_live && !(closing && place.is_due) ? 0 : infinity;
     if (response_ == Response::spring) aim_spring(link, place, seconds, point);

@@ -73,9 +73,7 @@ Energy Simulation::energy() const {
     const rigid::Solid& solid = stepper.solids[slot];
     const rigid::Motion& motion = stepper.motions[slot];
     if (!solid.is_dynamic()) continue;
-    const rigid::Twist own{motion.velocity.linear * solid.mass.mass,
-                           solid.angular_momentum(motion)};
-    sum.kinetic += power(own, motion.velocity) / 2;
+    sum.kinetic += power(solid.momentum(motion, motion.frame.at), motion.velocity) / 2;
     sum.potential -= solid.mass.mass * dot(stepper.options.gravity, motion.frame.at);
   }
   for (const rigid::Hinge& hinge : stepper.hinges) {
@@ -92,10 +90,7 @@ Momentum Simulation::momentum() const {
   rigid::Twist sum{cloth.linear_momentum, cloth.angular_momentum};
   for (std::size_t slot = 0; slot < stepper.solids.size(); ++slot) {
     const rigid::Solid& solid = stepper.solids[slot];
-    const rigid::Motion& motion = stepper.motions[slot];
-    if (!solid.is_dynamic()) continue;
-    sum += rigid::Twist::acting(motion.velocity.linear * solid.mass.mass, motion.frame.at);
-    sum.angular = sum.angular + solid.angular_momentum(motion);
+    if (solid.is_dynamic()) sum += solid.momentum(stepper.motions[slot], {});
   }
   return {sum.linear, sum.angular};
 }

@@ -157,14 +157,12 @@ Motion Solid::keyed_motion(double time, double velocity_time) const {
 
 Symmetric Solid::inverse_inertia(const Frame& frame) const {
   if (!is_dynamic()) return {};
-  const auto [x, y, z] = transposed(frame.axes).row;
-  return Symmetric::square_of(x) * (1 / moments.x) + Symmetric::square_of(y) * (1 / moments.y) +
-         Symmetric::square_of(z) * (1 / moments.z);
+  return along_axes(frame, {1 / moments.x, 1 / moments.y, 1 / moments.z});
 }
 
-Vec3 Solid::angular_momentum(const Motion& motion) const {
-  const Mat3& axes = motion.frame.axes;
-  return axes * componentwise(moments, transposed_times(axes, motion.velocity.angular));
+Twist Solid::momentum(const Motion& motion, Vec3 origin) const {
+  return Twist::acting(motion.velocity.linear * mass.mass, motion.frame.at - origin) +
+         Twist{{}, along_axes(motion.frame, moments) * motion.velocity.angular};
 }
 
 Twist Solid::yield(const Frame& frame, const Twist& impulse) const {

@@ -40,6 +40,13 @@ struct Frame {
   Quat turn{};  ///< The same, for a body that moves by dynamics.
 };
 
+/// The tensor that has these values along a frame's axes, along the world's.
+inline Symmetric along_axes(const Frame& frame, Vec3 values) {
+  const auto [x, y, z] = transposed(frame.axes).row;
+  return Symmetric::square_of(x) * values.x + Symmetric::square_of(y) * values.y +
+         Symmetric::square_of(z) * values.z;
+}
+
 struct Motion {
   Frame frame{};
   Twist velocity{};
@@ -62,7 +69,9 @@ struct Solid {
 
   /// Along the world's axes.
   Symmetric inverse_inertia(const Frame& frame) const;
-  Vec3 angular_momentum(const Motion& motion) const;
+
+  /// With its moment about `origin`.
+  Twist momentum(const Motion& motion, Vec3 origin) const;
 
   /// The change in velocity from an impulse and its moment about the centre of mass.
   Twist yield(const Frame& frame, const Twist& impulse) const;

@@ -108,9 +108,11 @@ void Solver::make_ready(PressPoint& point) {
       across > locked_share * free ? 1 / std::max(across / 2, 0.6 * (across - least)) : 0;
 }
 
-void Solver::set_push(PressPoint& point, double push) {
+void Solver::set_impulse(PressPoint& point, Vec3 impulse) {
   if (!point.is_ready) make_ready(point);
-  apply(point, point.normal * (push - std::exchange(point.push, push)));
+  apply(point, impulse - point.impulse());
+  point.push = dot(impulse, point.normal);
+  point.drag = point.friction > 0 ? impulse - point.normal * point.push : Vec3{};
 }
 
 // Returns the square of the change in speed.
@@ -159,11 +161,13 @@ void Solver::iterate(const Goal& goal, std::span<const Twist> before) {
   for (std::uint32_t i = 0; i < points.size(); ++i) {
     if (points[i].most > 0) working_.push_back(i);
   }
+  bool braces = goal.braces;
   for (int round = 0; round < goal.most_rounds; ++round) {
     double worst = 0;
     for (Drive& drive : drives) worst = std::max(worst, relax(drive));
     for (const std::uint32_t i : working_) worst = std::max(worst, relax(points[i]));
     if (worst <= goal.tolerance * goal.tolerance) break;
+    if (braces && round % 4 == 0 && round + 1 < goal.most_rounds) braces = bracing_.apply(*this);
   }
   if (figures.empty()) return;
   std::ranges::copy(before, velocities.begin());

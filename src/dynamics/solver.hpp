@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/bracing.hpp"
 #include "dynamics/figure.hpp"
 
 // Projected Gauss-Seidel on impulses. Joints are never iterated on: an impulse on a link moves its
@@ -47,6 +48,7 @@ class Solver {
   struct Goal {
     double tolerance;  ///< On speeds.
     int most_rounds;
+    bool braces = false;  ///< Whether to try Bracing, for which no point may have a least push.
   };
 
   /// For when the bodies have moved. The caller then gives new points, drives and figures' rows.
@@ -75,8 +77,8 @@ class Solver {
   /// figures' `impulses` then are all that the joints gave since the velocities were `before`.
   void iterate(const Goal& goal, std::span<const Twist> before);
 
-  /// Gives a point this push at once. Its figures move as their joints allow.
-  void set_push(PressPoint& point, double push);
+  /// Gives a point this impulse at once. Its figures move as their joints allow.
+  void set_impulse(PressPoint& point, Vec3 impulse);
 
   /// The sum over three directions of the speed that a unit impulse gives, with no joints.
   double free_mobility(const PressPoint& point) const;
@@ -107,6 +109,7 @@ class Solver {
   std::vector<Reaction> reactions_;  // Three for each jointed point, along the world's axes.
   std::vector<Twist> changes_;       // Zero between uses.
   std::vector<std::uint32_t> working_;
+  Bracing bracing_;
 };
 
 }  // namespace abut::detail::rigid
