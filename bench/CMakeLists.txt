@@ -35,6 +35,7 @@ abut_bench_program(abut_bench
   soup/race.cpp
   soup/referee.cpp
   soup/workloads.cpp
+  cloth/drape.cpp
   ../tests/support/ccd_queries.cpp
   ../tests/support/oracle.cpp
   ../tests/support/plant.cpp

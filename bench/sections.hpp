@@ -37,6 +37,9 @@ void time_element_impacts(Report& report);
 /// Self-collision and refitting of one fold, from 10,000 to 1,000,000 triangles.
 void time_folding_sheet(Report& report);
 
+/// Cloths of up to 20,000 triangles on a spinning ball and in a heap, checked at every step.
+void time_cloth(Report& report);
+
 /// T = Nv·Cv + Np·Cp for three kinds of tree, as two shells close in.
 void fit_cost_equation(Report& report);
 

@@ -9,7 +9,8 @@
 
 namespace abut {
 
-/// A sheet for a Simulation. It must start clear of itself and of everything else.
+/// A sheet for a Simulation. It must start clear of itself and of everything else. Vertices at
+/// one place are sewn together. See docs/cloth.md.
 struct Cloth {
   std::string name{};
   MeshData surface{};                   ///< In the world, and at rest in this form.
@@ -17,7 +18,7 @@ struct Cloth {
   double density = 0.2;                 ///< Mass for each unit of area.
   /// The gap that it keeps from itself and from bodies. None means a fifth of a typical edge.
   std::optional<double> thickness{};
-  double friction = 0.5;
+  double friction = 0.5;  ///< Coulomb's coefficient. A pair takes the geometric mean.
   double bending = 0.01;  ///< From 0, which is limp, to 1, which is as stiff as a step can make it.
   Vec3 velocity{};        ///< Of every vertex that is not pinned, at the start.
   /// About the share by which it lengthens when it hangs by its own weight. A quarter of it takes

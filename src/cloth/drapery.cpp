@@ -9,6 +9,14 @@
 
 namespace abut::detail {
 
+namespace {
+
+std::string label_of(const Obstacle& obstacle) {
+  return obstacle.name.empty() ? "a body with no name" : fmt::format("body \"{}\"", obstacle.name);
+}
+
+}  // namespace
+
 struct Drapery::State {
   Shape shape_of(std::size_t panel) const {
     const MeshData& surface = fabric->panels[panel]->surface;
@@ -19,6 +27,41 @@ struct Drapery::State {
   Aabb bounds_of(std::size_t panel) const {
     return box_of_corners(std::span(motion.places).subspan(fabric->first_particle[panel]),
                           fabric->panels[panel]->surface.triangles);
+  }
+
+  const drape::Panel* touched_by(const Shape& shape, const Pose& pose) const {
+    for (std::size_t i = 0; fabric && i < fabric->panels.size(); ++i) {
+      if (overlap(bounds_of(i), shape.bounds(pose)) && collide(shape_of(i), {}, shape, pose))
+        return fabric->panels[i].get();
+    }
+    return nullptr;
+  }
+
+  // Takes a step among the obstacles that are near. If a blow sends cloth further than was
+  // expected, it starts again with more of them.
+  std::optional<drape::Failure> advance_among(std::span<const Obstacle> obstacles,
+                                              const drape::Stride& stride,
+                                              std::vector<drape::Solid>& solids) {
+    Aabb start = empty_box;
+    double speed = 0;
+    for (std::size_t i = 0; i < motion.places.size(); ++i) {
+      start = including(start, motion.places[i]);
+      speed = std::max(speed, sum_norm(motion.velocities[i]));
+    }
+    const double travel = (speed + length(stride.gravity) * stride.step) * stride.step;
+    for (Aabb region = widened(start, 2 * travel + max_norm(start.hi - start.lo) / 8);;
+         region = all_space) {
+      solids.clear();
+      for (const Obstacle& obstacle : obstacles) {
+        if (drape::Solid solid(obstacle); solid.comes_near(region, 2 * fabric->most_thickness))
+          solids.push_back(solid);
+      }
+      motion.longest_step = std::max(motion.longest_step, stride.step);
+      visited = empty_box;
+      const std::optional<drape::Failure> failure = advance(stride, solids);
+      if (failure || holds(region, visited)) return failure;
+      motion = before_step;
+    }
   }
 
   // A stride that fails is tried again in halves.
@@ -41,7 +84,10 @@ struct Drapery::State {
       failure =
           drape::guard_stride(*fabric, {earlier.places, at_outset}, seconds, self, motion, solids);
     }
-    if (!failure) return failure;
+    if (!failure) {
+      for (const Vec3& place : motion.places) visited = including(visited, place);
+      return failure;
+    }
     motion = earlier;
     solids = at_outset;
     constexpr double shortest = 1.0 / 64;
@@ -66,6 +112,7 @@ struct Drapery::State {
 
   // Room to work in, which carries nothing from step to step.
   drape::Motion before_step, earlier;
+  Aabb visited;
   drape::Integrator integrator;
   drape::SelfSweep self;
 };
@@ -84,11 +131,12 @@ void Drapery::add(const Cloth& cloth, std::span<const Obstacle> obstacles) {
   const Shape shape = mesh(panel->surface.vertices, panel->surface.triangles, {.threads = 1});
   for (const Obstacle& obstacle : obstacles) {
     if (collide(shape, {}, obstacle.shape, obstacle.pose))
-      throw Error(
-          fmt::format("{} touches {}, but must start clear of it", panel->label, obstacle.name));
+      throw Error(fmt::format("{} touches {}, but must start clear of it", panel->label,
+                              label_of(obstacle)));
   }
-  if (const std::optional<std::string> other = touched_by(shape, {}))
-    throw Error(fmt::format("{} touches {}, but must start clear of it", panel->label, *other));
+  if (const drape::Panel* const other = state_->touched_by(shape, {}))
+    throw Error(
+        fmt::format("{} touches {}, but must start clear of it", panel->label, other->label));
   std::vector<std::shared_ptr<const drape::Panel>> panels;
   if (state_->fabric) panels = state_->fabric->panels;
   panels.push_back(panel);
@@ -118,12 +166,8 @@ Cloth Drapery::cloth(std::size_t index) const {
 }
 
 std::optional<std::string> Drapery::touched_by(const Shape& shape, const Pose& pose) const {
-  for (std::size_t i = 0; i < size(); ++i) {
-    if (overlap(state_->bounds_of(i), shape.bounds(pose)) &&
-        collide(state_->shape_of(i), {}, shape, pose))
-      return state_->fabric->panels[i]->label;
-  }
-  return std::nullopt;
+  const drape::Panel* const panel = state_->touched_by(shape, pose);
+  return panel != nullptr ? std::optional(panel->given.name) : std::nullopt;
 }
 
 ClothTotals Drapery::totals() const {
@@ -149,14 +193,15 @@ void Drapery::step(double time, double seconds, Vec3 gravity, std::span<Obstacle
   if (size() == 0 || seconds == 0) return;
   State& state = *state_;
   const drape::Fabric& fabric = *state.fabric;
-  std::vector<drape::Solid> solids(obstacles.begin(), obstacles.end());
+  std::vector<drape::Solid> solids;
   state.before_step = state.motion;
-  state.motion.longest_step = std::max(state.motion.longest_step, seconds);
+
   try {
     std::optional<drape::Failure> failure;
     constexpr std::size_t triangles_for_threads = 4000;
-    with_threads(fabric.triangles.size() > triangles_for_threads ? threads : 1,
-                 [&] { failure = state.advance({seconds, 0, 1, gravity}, solids); });
+    with_threads(fabric.triangles.size() > triangles_for_threads ? threads : 1, [&] {
+      failure = state.advance_among(obstacles, {seconds, 0, 1, gravity}, solids);
+    });
     if (failure) {
       const std::string& label = fabric.panel_at(failure->particle).label;
       if (failure->solid == no_index)
@@ -165,16 +210,17 @@ void Drapery::step(double time, double seconds, Vec3 gravity, std::span<Obstacle
       throw Error(fmt::format(
           "{} cannot get out of the way of {} at time {}, near ({:.4g}, {:.4g}, {:.4g}): it is "
           "pinned or crushed there",
-          label, obstacles[failure->solid].name, time, x, y, z));
+          label, label_of(*solids[failure->solid].obstacle), time, x, y, z));
     }
   } catch (...) {
     state.motion = std::move(state.before_step);
     throw;
   }
-  for (std::size_t i = 0; i < solids.size(); ++i) {
-    obstacles[i].end_pose = solids[i].pose;
-    obstacles[i].impulse = solids[i].impulse.shift;
-    obstacles[i].angular_impulse = solids[i].impulse.turn;
+  for (const drape::Solid& solid : solids) {
+    Obstacle& obstacle = obstacles[solid.obstacle - obstacles.data()];
+    obstacle.end_pose = solid.pose;
+    obstacle.impulse = solid.impulse.shift;
+    obstacle.angular_impulse = solid.impulse.turn;
   }
 }
 

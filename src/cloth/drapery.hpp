@@ -14,7 +14,7 @@ struct Obstacle {
   std::string name{};  ///< For messages.
   Shape shape{};
   Pose pose{};  ///< At the start.
-  /// Cloth may shorten the move of a body that has mass, so that the two stay apart.
+  /// Cloth may change the move of a body that has mass, so that the two stay apart.
   Pose end_pose{};
   double friction = 0;
   double inverse_mass = 0;  ///< 0 if cloth cannot move it.
@@ -52,7 +52,8 @@ class Drapery {
 
   ClothTotals totals() const;
 
-  /// Holds all that the cloths could reach in such a step.
+  /// Holds all that the cloths could reach in such a step. A fast body can send them anywhere, so
+  /// it is all space, and `step` leaves out the obstacles that prove to be far.
   Aabb reach(double seconds, Vec3 gravity) const;
 
   /// Leaves the cloths clear of themselves and of the obstacles at their `end_pose`. Throws Error,

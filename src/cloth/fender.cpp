@@ -8,7 +8,7 @@ namespace abut::detail::drape {
 void Fender::gather(const Solid& solid, Index number, const Pose& from, const Pose& to,
                     const Aabb& region, double margin, std::vector<Fender>& fenders) {
   const Geometry* const geometry = Access::geometry(solid.obstacle->shape).get();
-  if (geometry == nullptr) return;
+
   const Mover mover = Mover::of({.pose = from, .end_pose = to}, "");
   const auto offer = [&](const Geometry& part, const Mover& own) {
     const Aabb box = swept_bounds(part, own, margin);

@@ -8,6 +8,11 @@ Solid::Solid(const Obstacle& given)
       pose(given.pose),
       path_(Mover::of({.pose = given.pose, .end_pose = given.end_pose}, "")) {}
 
+bool Solid::comes_near(const Aabb& region, double margin) const {
+  const Geometry* const geometry = Access::geometry(obstacle->shape).get();
+  return geometry != nullptr && overlap(swept_bounds(*geometry, path_, margin), region);
+}
+
 Pose Solid::planned(double share) const {
   if (share == 0 || obstacle->pose == obstacle->end_pose) return obstacle->pose;
   if (share == 1) return obstacle->end_pose;

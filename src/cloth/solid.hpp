@@ -15,6 +15,7 @@ struct Nudge {
 };
 
 /// An obstacle on its way through a step. It follows its given path until cloth pushes it.
+/// Only those that `comes_near` lets through take part, so no shape is empty.
 class Solid {
  public:
   explicit Solid(const Obstacle& given);
@@ -24,6 +25,9 @@ class Solid {
     return place.apply(has_mass() ? obstacle->centre : Vec3{});
   }
   Vec3 centre() const { return centre_at(pose); }
+
+  /// False proves that on its path it stays further than `margin` from the region.
+  bool comes_near(const Aabb& region, double margin) const;
 
   /// Where its path has it, at a share of the step.
   Pose planned(double share) const;

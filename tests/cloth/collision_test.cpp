@@ -135,6 +135,18 @@ TEST(Cloth, NeitherItNorABulletTunnels) {
   EXPECT_GT(shot.props[0].pose.xyz().z, shot.bounds().lo.z);
 }
 
+TEST(Cloth, ABlowDoesNotSendItThroughAFarWall) {
+  Stage stage;
+  stage.gravity = {};
+  const MeshData wall = sheet(9, 9, 1, 1, Pose({0, 0, -1}));
+  stage.props = {{mesh(wall.vertices, wall.triangles)},
+                 {box({2, 2, 0.1}), Pose({0, 0, 0.1}), {0, 0, -200}, {}, 100}};
+  stage.add(square_cloth(4, 0));
+  EXPECT_TRUE(stage.stays_clear(1));
+  EXPECT_GT(stage.bounds().lo.z, -1);
+  EXPECT_LT(stage.bounds().hi.z, -0.5);
+}
+
 TEST(Cloth, GivesTheSameBitsOnTwoThreadsAndInACopy) {
   Stage one;
   one.props = {{.shape = sphere(0.25), .spin = {0, 0, 6}},
