@@ -29,6 +29,15 @@ Fender::Fender(Index number, const MovingLeaf& moving, const Aabb& box)
   }
 }
 
+bool Fender::may_reach(const Aabb& box, double margin) const {
+  if (!overlap(box, bounds)) return false;
+  const Vec3 centre = (box.lo + box.hi) / 2;
+  const std::optional<Nearest> near = is_convex() ? nearest(centre, infinity) : std::nullopt;
+  if (!near) return true;
+  const double lowest = dot(near->normal, centre) - dot(absolute(near->normal), box.hi - centre);
+  return lowest - std::ranges::max(levels(near->normal)) <= margin;
+}
+
 std::optional<Nearest> Fender::nearest(Vec3 point, double limit) const {
   if (const Halfspace* const floor = leaf.as<Halfspace>()) {
     const Vec3 normal = axes_[0] * floor->normal();

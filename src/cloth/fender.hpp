@@ -22,6 +22,10 @@ class Fender {
   bool is_convex() const { return leaf.as<Mesh>() == nullptr; }
   bool is_flat() const { return leaf.as<Halfspace>() != nullptr; }
 
+  /// False proves that it stays further than `margin` from the box. That is at most the margin
+  /// that it was gathered with.
+  bool may_reach(const Aabb& box, double margin) const;
+
   /// At the start. For a mesh there is none beyond `limit`.
   std::optional<Nearest> nearest(Vec3 point, double limit) const;
 

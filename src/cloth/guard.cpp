@@ -64,7 +64,7 @@ class Guard {
         const Patch& patch = fabric_.patches[i];
         const Aabb box = box_of(patch.particles, outset_.places, motion_.places);
         for (const Fender& fender : fenders) {
-          if (!overlap(box, fender.bounds)) continue;
+          if (!fender.may_reach(box, fabric_.most_thickness / 4)) continue;
           const bool same =
               !changed_.empty() && swept_poses_[fender.solid] == solids_[fender.solid].pose;
           sweep_patch(fabric_, patch, outset_.places, motion_.places,

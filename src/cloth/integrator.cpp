@@ -167,7 +167,7 @@ class Integrator::Run {
           const Patch& patch = fabric_.patches[i];
           const Aabb box = box_of(patch.particles, motion_.places, room_.soon_);
           for (const Fender& fender : room_.fenders_) {
-            if (overlap(box, fender.bounds))
+            if (fender.may_reach(box, 2 * fabric_.most_thickness))
               find_touches(fabric_, patch, outlook(), fender, solids_[fender.solid], touches);
           }
         },
