@@ -31,6 +31,14 @@ DrapeScene on_spinning_ball(std::uint32_t cuts) {
           true};
 }
 
+DrapeScene on_spinning_mesh(std::uint32_t cuts) {
+  DrapeScene scene = on_spinning_ball(cuts);
+  const MeshData ball = tessellate(scene.bodies[1].shape);
+  scene.bodies[1].shape = mesh(ball.vertices, ball.triangles);
+  scene.name = fmt::format("spinning mesh of {}", ball.triangles.size());
+  return scene;
+}
+
 DrapeScene in_a_heap(std::uint32_t cuts) {
   return {"heap",
           {.surface = sheet(1, 1, cuts, cuts, Pose::from_rpy({0, 0, 0.65}, {1.5, 0.1, 0}))},
@@ -97,7 +105,8 @@ void time_cloth(Report& report) {
   Table table{"Cloth, over 360 steps",
               {"scene", "triangles", "ms a step", "on 2 threads", "longest step, ms",
                "steps that intersect", "most mean strain, %", "turns"}};
-  for (const DrapeScene& scene : {on_spinning_ball(32), on_spinning_ball(100), in_a_heap(50)}) {
+  for (const DrapeScene& scene :
+       {on_spinning_ball(32), on_spinning_ball(100), on_spinning_mesh(32), in_a_heap(50)}) {
     const auto triangles = static_cast<double>(scene.cloth.surface.triangles.size());
     const std::string name = fmt::format("a cloth of {} triangles ({})", triangles, scene.name);
     fmt::print(stderr, "{}\n", name);

@@ -79,6 +79,14 @@ TEST(Cloth, ACrushedClothSaysSoAndStaysAsItWas) {
   EXPECT_TRUE(stage.vertices() == before);
 }
 
+TEST(Cloth, ABodyThatRunsIntoAPinIsNamed) {
+  Stage stage;
+  stage.props = {{sphere(0.05), Pose({-0.487, -0.493, -0.2}), {0, 0, 1}}};
+  stage.add(pinned_at_corners(6, 0));
+  EXPECT_TRUE(fails_with("way of body \"prop 0\"", [&] { EXPECT_TRUE(stage.stays_clear(30)); }));
+  EXPECT_NEAR(stage.time, 0.145, 0.005);  // It arrives at 0.15.
+}
+
 TEST(Cloth, ARunThatDivergesSaysSoAndLeavesNumbers) {
   for (const double size : {1e14, 1e150}) {
     Stage stage;

@@ -43,6 +43,7 @@ class Stage {
     for (int i = 0; i < steps; ++i) {
       step();
       std::vector<Part> others;
+      others.reserve(props.size() + drapery.size());
       for (const Prop& prop : props) others.push_back({prop.shape, prop.pose});
       for (std::size_t k = 0; k < drapery.size(); ++k) {
         const MeshData surface = drapery.cloth(k).surface;
