@@ -25,7 +25,7 @@ void Island::load(const Stage& stage, const Ties& ties, Response response) {
   for (const std::uint32_t slot : slots_) {
     const Solid& solid = stage.solids[slot];
     actors_.push_back(
-        {&solid, slot, stage.from[slot].frame, acceleration_of(solid, stage.options)});
+        {&solid, slot, stage.from[slot].frame, solid.acceleration(stage.options.gravity)});
     solver_.velocities.push_back(stage.from[slot].velocity);
     solver_.inertias.push_back({solid.inverse_mass});
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abut/simulation.hpp"
+#include "dynamics/flight.hpp"
 #include "dynamics/hinge.hpp"
 #include "dynamics/neighbours.hpp"
 #include "dynamics/solver.hpp"
@@ -34,10 +35,6 @@ struct Divergence {
 };
 
 inline constexpr const char* runaway = "its speed or its spin is out of all bounds";
-
-inline Vec3 acceleration_of(const Solid& solid, const SimulationOptions& options) {
-  return solid.is_dynamic() ? options.gravity + solid.push.linear * solid.inverse_mass : Vec3{};
-}
 
 /// Bodies that are within the skin are close: their spots, and no longer a sweep, keep them apart.
 /// It covers what a sweep at steady velocity leaves out in a step.

@@ -33,9 +33,7 @@ void Island::add_link(Touch& touch) {
                     skin_of(size, acceleration, step_, !first.is_convex && !second.is_convex),
                     std::sqrt(first.friction * second.friction),
                     std::max(first.restitution, second.restitution), touch.touching});
-  if (settling_) return;
-  touch.flips.clear();
-  touch.load = {.origin = actors_[b].frame.at};
+  if (!settling_) touch.forget_last_advance(actors_[b].frame.at);
 }
 
 void Island::place_points(Link& link) {

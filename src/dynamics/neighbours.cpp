@@ -5,36 +5,25 @@
 
 namespace abut::detail::rigid {
 
-void Neighbours::place(std::uint32_t slot, const Solid& solid, const Frame& frame,
-                       const Leash& leash, double skin) {
-  if (slot >= balls_.size()) {
-    balls_.resize(slot + 1);
-    regions_.resize(slot + 1);
-  }
-  Region& region = regions_[slot];
-  region.leash = leash;
-  if (solid.group == 0 || solid.mask == 0) return;
-  const double radius = solid.reach + leash.travel + skin;
-  balls_[slot] = {frame.at, radius};
-  region.box = widened({frame.at, frame.at}, radius);
-  if (solid.reach == infinity) {
-    if (leash.swing == 0)
-      region.box = *loose_bounds(solid.shape, solid.pose_at(frame), leash.travel);
-  } else if (!solid.is_stout) {
-    const Mat3 rotation = frame.axes * solid.principal;
-    const Aabb box = widened(moved_box(Access::geometry(solid.shape)->own_bounds(), rotation,
-                                       frame.at - rotation * solid.mass.centre),
-                             leash.travel + leash.swing + skin);
-    region.box = {highest(box.lo, region.box.lo), lowest(box.hi, region.box.hi)};
-  }
-  // A slow body may be struck at any time, and a fast one must not claim the whole scene.
-  const double size = solid.reach < infinity && solid.kind != Solid::Kind::fixed ? solid.size : 0;
-  region.room = std::min(size / 4 + 6 * leash.travel, size + leash.travel);
-  cramped_ = cramped_ || !holds(region.roomy, region.box);
+void Neighbours::add(std::uint32_t slot) {
+  if (slot < balls_.size()) return;
+  balls_.resize(slot + 1);
+  regions_.resize(slot + 1);
+}
+
+Aabb Neighbours::snug_box(const Solid& solid, const Frame& frame, Leash leash, double skin) {
+  if (solid.reach == infinity)
+    return leash.swing > 0 ? all_space
+                           : *loose_bounds(solid.shape, solid.pose_at(frame), leash.travel);
+  const Mat3 rotation = frame.axes * solid.principal;
+  const Aabb box = widened(moved_box(Access::geometry(solid.shape)->own_bounds(), rotation,
+                                     frame.at - rotation * solid.mass.centre),
+                           leash.travel + leash.swing + skin);
+  const Aabb ball = widened({frame.at, frame.at}, solid.reach + leash.travel + skin);
+  return {highest(box.lo, ball.lo), lowest(box.hi, ball.hi)};
 }
 
 void Neighbours::remove(std::uint32_t slot) {
-  if (slot >= balls_.size()) return;
   balls_[slot] = {};
   regions_[slot] = {};
   broad_.remove(slot);

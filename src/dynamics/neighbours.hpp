@@ -25,11 +25,25 @@ class Neighbours {
 
   explicit Neighbours(Broadphase method) : broad_(method) {}
 
+  void add(std::uint32_t slot);
+  void remove(std::uint32_t slot);
+
   /// Says where a body starts, and how far it may go before the next call for it. Bodies count as
   /// near from the sum of their skins.
-  void place(std::uint32_t slot, const Solid& solid, const Frame& frame, const Leash& leash,
-             double skin);
-  void remove(std::uint32_t slot);
+  void place(std::uint32_t slot, const Solid& solid, const Frame& frame, Leash leash, double skin) {
+    Region& region = regions_[slot];
+    region.leash = leash;
+    if (!solid.can_touch()) return;
+    const double radius = solid.reach + leash.travel + skin;
+    const Aabb box = solid.is_stout ? widened({frame.at, frame.at}, radius)
+                                    : snug_box(solid, frame, leash, skin);
+    // A slow body may be struck at any time, and a fast one must not claim the whole scene.
+    const double size = solid.reach < infinity && solid.kind != Solid::Kind::fixed ? solid.size : 0;
+    region.room = std::min(size / 4 + 6 * leash.travel, size + leash.travel);
+    cramped_ = cramped_ || !holds(region.roomy, box);
+    region.box = box;
+    balls_[slot] = {frame.at, radius};
+  }
 
   /// Brings `pairs` up to date. Those that end while they touch are added to `parted`. Returns
   /// whether any is fresh.
@@ -54,6 +68,7 @@ class Neighbours {
     double room = 0;
   };
 
+  static Aabb snug_box(const Solid& solid, const Frame& frame, Leash leash, double skin);
   void update_broad_phase();
   bool clears_floor(std::uint32_t floor, const Solid& solid, const Frame& frame,
                     std::uint32_t other) const;

@@ -123,7 +123,7 @@ ClothId Simulation::add_cloth(const Cloth& cloth) {
   detail::SimulationState& all = state();
   std::vector<detail::Obstacle> obstacles;
   for (std::uint32_t slot = 0; slot < all.stepper.solids.size(); ++slot) {
-    if (all.stepper.solids[slot].group != 0 && all.stepper.solids[slot].mask != 0)
+    if (all.stepper.solids[slot].can_touch())
       obstacles.push_back(all.obstacle_of(slot, all.stepper.motions[slot].frame));
   }
   all.drapery.add(cloth, obstacles);

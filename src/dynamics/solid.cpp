@@ -75,37 +75,6 @@ void check_rigid_body(const RigidBody& body) {
     throw Error("a body that is fixed or has keyframes cannot be given a velocity");
 }
 
-// By the quaternion (1, half_turn), about the frame's own axes.
-void turn_frame(Frame& frame, Vec3 half_turn) {
-  const Vec3 before{frame.turn.x, frame.turn.y, frame.turn.z};
-  const double scalar = frame.turn.w - dot(before, half_turn);
-  const Vec3 vector = before + half_turn * frame.turn.w + cross(before, half_turn);
-  const double scale = 1 / std::sqrt(scalar * scalar + dot(vector, vector));
-  frame.turn = {scalar * scale, vector.x * scale, vector.y * scale, vector.z * scale};
-  frame.axes = matrix_of(frame.turn);
-}
-
-// The implicit midpoint rule on Euler's equations keeps both of their quadratic invariants, and
-// turns the momentum by a Cayley rotation. Turning the body by the opposite one keeps the momentum
-// in the world. No coupling is above 1, so each round gains a factor of the angle or better.
-void tumble(Vec3 coupling, Frame& frame, Vec3& own_spin, double seconds) {
-  // The series of tan(x) / x, which makes the angle of a steady spin right.
-  const double square = dot(own_spin, own_spin) * (seconds * seconds / 4);
-  const double half =
-      seconds / 2 * (1 + square * (1. / 3 + square * (2. / 15 + square * (17. / 315))));
-  const Vec3 gain = coupling * half;
-  const double enough = 1e-11 * sum_norm(own_spin);
-  Vec3 middle = own_spin;
-  constexpr int most_rounds = 32;
-  for (int round = 0; round < most_rounds; ++round) {
-    const auto [x, y, z] = middle;
-    middle = own_spin + componentwise(gain, {y * z, z * x, x * y});
-    if (sum_norm(middle - Vec3{x, y, z}) <= enough) break;
-  }
-  own_spin = middle * 2 - own_spin;
-  turn_frame(frame, middle * half);
-}
-
 }  // namespace
 
 Solid Solid::of(const RigidBody& body, std::string& warning) {
@@ -167,38 +136,6 @@ Twist Solid::momentum(const Motion& motion, Vec3 origin) const {
 
 Twist Solid::yield(const Frame& frame, const Twist& impulse) const {
   return {impulse.linear * inverse_mass, inverse_inertia(frame) * impulse.angular};
-}
-
-bool coast(const Solid& solid, Frame& frame, Twist& velocity, double seconds) {
-  constexpr double widest_turn = 0.25, most_turn = 1e5, most_speed = 1e50, furthest = 1e100;
-  const Vec3 turn = velocity.angular * seconds;
-  const double square = dot(turn, turn);
-  frame.at = frame.at + velocity.linear * seconds;
-  if (!(square < most_turn * most_turn && sum_norm(velocity.linear) < most_speed &&
-        sum_norm(frame.at) < furthest))
-    return false;
-  if (square == 0) return true;
-  if (!solid.is_dynamic()) {
-    frame.axes = turn_of(turn) * frame.axes;
-    return true;
-  }
-  Vec3 own_spin = transposed_times(frame.axes, velocity.angular);
-  if (square <= widest_turn * widest_turn) {
-    tumble(solid.coupling, frame, own_spin, seconds);
-  } else {
-    const int pieces = 1 + static_cast<int>(std::sqrt(square) / widest_turn);
-    for (int i = 0; i < pieces; ++i) tumble(solid.coupling, frame, own_spin, seconds / pieces);
-  }
-  velocity.angular = frame.axes * own_spin;
-  return true;
-}
-
-void displace(Frame& frame, Twist& velocity, const Twist& move) {
-  frame.at = frame.at + move.linear;
-  if (move.angular == Vec3{}) return;
-  const Vec3 own_spin = transposed_times(frame.axes, velocity.angular);
-  turn_frame(frame, transposed_times(frame.axes, move.angular) / 2);
-  velocity.angular = frame.axes * own_spin;
 }
 
 }  // namespace abut::detail::rigid

@@ -59,6 +59,7 @@ struct Solid {
   static Solid of(const RigidBody& body, std::string& warning);
 
   bool is_dynamic() const { return kind == Kind::dynamic; }
+  bool can_touch() const { return group != 0 && mask != 0; }
   bool is_awake() const { return is_dynamic() && !asleep; }
 
   Frame frame_at(const Pose& pose) const;
@@ -76,6 +77,10 @@ struct Solid {
   /// The change in velocity from an impulse and its moment about the centre of mass.
   Twist yield(const Frame& frame, const Twist& impulse) const;
 
+  Vec3 acceleration(Vec3 gravity) const {
+    return is_dynamic() ? gravity + push.linear * inverse_mass : Vec3{};
+  }
+
   /// Adds what the acceleration and the applied torque give in so long.
   void kick(const Frame& frame, Twist& velocity, Vec3 acceleration, double seconds) const {
     velocity.linear = velocity.linear + acceleration * seconds;
@@ -89,7 +94,8 @@ struct Solid {
   bool is_smooth = false;       ///< It has a curved surface.
   bool is_stout = false;        ///< The ball of its reach fits it about as well as a box does.
   bool has_exclusions = false;  ///< It may have been kept from pairing with some body.
-  double reach = 0;             ///< From its own origin.
+  std::uint64_t group = 0, mask = 0;  ///< Both are 0 for an empty shape.
+  double reach = 0;                   ///< From its own origin.
   double size = 0;       ///< Its box's least width, or a fortieth of its diagonal if that is more.
   double thickness = 0;  ///< That of its thinnest piece, which for a triangle is 0.
   double inverse_mass = 0;
@@ -103,15 +109,7 @@ struct Solid {
   Mat3 principal{};  ///< Its own axes in the shape's frame, as rows.
   MassProperties mass{};
   double restitution = 0, friction = 0;
-  std::uint64_t group = 0, mask = 0;
   std::vector<Keyframe> keyframes{};
 };
-
-/// Moves a body that nothing acts on. One with mass keeps its energy and its angular momentum, to
-/// rounding error. False if its numbers are out of all bounds.
-bool coast(const Solid& solid, Frame& frame, Twist& velocity, double seconds);
-
-/// Shifts and turns a body with mass, along with its spin, so that its kinetic energy is kept.
-void displace(Frame& frame, Twist& velocity, const Twist& move);
 
 }  // namespace abut::detail::rigid

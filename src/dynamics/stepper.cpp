@@ -25,6 +25,7 @@ void Stepper::add(std::uint32_t slot, Solid solid, const Motion& motion) {
   if (solid.kind == Solid::Kind::keyframed) keyed_.push_back(slot);
   solids[slot] = std::move(solid);
   motions[slot] = motion;
+  neighbours_.add(slot);
   disturb(slot);
 }
 
@@ -72,10 +73,10 @@ void Stepper::heed_disturbances() {
   }
 }
 
-void Stepper::place(std::uint32_t slot, const Leash& leash) {
+inline void Stepper::place(std::uint32_t slot, Leash leash) {
   const Solid& solid = solids[slot];
   const double skin = solid.is_dynamic()
-                          ? skin_of(solid.size, sum_norm(acceleration_of(solid, options)),
+                          ? skin_of(solid.size, sum_norm(solid.acceleration(options.gravity)),
                                     options.step, !solid.is_convex)
                           : 0;
   neighbours_.place(slot, solid, motions[slot].frame, leash, skin);
@@ -95,7 +96,7 @@ void Stepper::place_all(double time, double seconds) {
     if (solid.is_dynamic()) {
       // With some slack, most bodies that are pushed or struck stay on their leashes.
       const double slack = solid.size / 64;
-      leash.travel += sum_norm(acceleration_of(solid, options)) * seconds * seconds + slack;
+      leash.travel += sum_norm(solid.acceleration(options.gravity)) * seconds * seconds + slack;
       leash.swing = 1.5 * leash.swing + slack;
     }
     if (!(leash.travel < max_coordinate)) throw Divergence{slot, time, runaway};
@@ -161,6 +162,19 @@ Ties Stepper::ties_of(std::size_t group) const {
           std::span(grouped_hinges_).first(groups_[group].hinges_end).subspan(before.hinges_end)};
 }
 
+// Some come more than once.
+template <class Visit>
+void Stepper::for_bodies(const Ties& ties, Visit visit) const {
+  for (const Touch* touch : ties.touches) {
+    visit(touch->a);
+    visit(touch->b);
+  }
+  for (const std::uint32_t index : ties.hinges) {
+    visit(hinges[index].a);
+    visit(hinges[index].b);
+  }
+}
+
 void Stepper::for_each(std::size_t count, std::size_t least_for_threads,
                        const std::function<void(std::size_t, std::size_t)>& job) const {
   with_threads(count >= least_for_threads ? options.threads : 1, [&] { parallel_for(count, job); });
@@ -176,6 +190,11 @@ void Stepper::advance_groups(const Stage& stage, bool only_fresh) {
            [&](std::size_t begin, std::size_t end) {
              for (std::size_t i = begin; i < end; ++i) {
                if (!groups_[i].is_awake || (only_fresh && !groups_[i].is_fresh)) continue;
+               if (!only_fresh && flights_stand(ties_of(i), stage.seconds)) {
+                 for (Touch* const touch : ties_of(i).touches) touch->forget_last_advance({});
+                 continue;
+               }
+               groups_[i].has_run = true;
                try {
                  island_of_thread().advance(stage, ties_of(i));
                } catch (const Divergence& failure) {
@@ -188,40 +207,53 @@ void Stepper::advance_groups(const Stage& stage, bool only_fresh) {
   }
 }
 
-// Sets `next_` for every body that no island will move.
-void Stepper::advance_loners(const Stage& stage) {
-  std::atomic<bool> failed = false;
-  for_each(solids.size(), 2048, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t slot = begin; slot < end; ++slot) {
-      const Solid& solid = solids[slot];
-      used_[slot] = {};
-      if (group_of_[slot] != no_group && groups_[group_of_[slot]].is_awake) continue;
-      auto& [frame, velocity] = next_[slot] = motions[slot];
-      if (!solid.is_awake()) continue;
-      const Vec3 acceleration = acceleration_of(solid, options);
-      solid.kick(frame, velocity, acceleration, stage.seconds / 2);
-      if (!coast(solid, frame, velocity, stage.seconds)) {
-        used_[slot].travel = infinity;
-        failed = true;
-      }
-      solid.kick(frame, velocity, acceleration, stage.seconds / 2);
-    }
+// Sets `next_` as if no body met another. The islands then do theirs again.
+void Stepper::fly_all(const Stage& stage) {
+  std::atomic<std::size_t> failed = solids.size();
+  for_each((solids.size() + flock_size - 1) / flock_size, 64,
+           [&](std::size_t begin, std::size_t end) {
+             for (std::size_t first = begin * flock_size; first < end * flock_size;
+                  first += flock_size) {
+               const std::size_t count = std::min(flock_size, solids.size() - first);
+               const auto lost =
+                   fly(stage.solids.subspan(first, count), stage.from.subspan(first, count),
+                       stage.to.subspan(first, count), options.gravity, stage.seconds);
+               for (std::size_t least = failed; lost && first + *lost < least;)
+                 failed.compare_exchange_weak(least, first + *lost);
+             }
+           });
+  if (failed < solids.size())
+    throw Divergence{static_cast<std::uint32_t>(failed), stage.time, runaway};
+}
+
+// Most bodies that are near each other don't meet, and their flights stand.
+bool Stepper::flights_stand(const Ties& ties, double seconds) const {
+  if (!ties.hinges.empty() || std::ranges::any_of(ties.touches, &Touch::touching)) return false;
+  return std::ranges::all_of(ties.touches, [&](const Touch* touch) {
+    const Solid &a = solids[touch->a], &b = solids[touch->b];
+    if (a.kind == Solid::Kind::keyframed || b.kind == Solid::Kind::keyframed) return false;
+    const double hurry =
+        sum_norm(a.acceleration(options.gravity) - b.acceleration(options.gravity));
+    return stay_apart(
+        {a, motions[touch->a], next_[touch->a]}, {b, motions[touch->b], next_[touch->b]},
+        touch->patch.normal(),
+        skin_of(std::min(a.size, b.size), hurry, seconds, !a.is_convex && !b.is_convex) / 2,
+        seconds);
   });
-  for (std::uint32_t slot = 0; failed; ++slot) {
-    if (used_[slot].travel == infinity) throw Divergence{slot, stage.time, runaway};
-  }
 }
 
 // A body that went further than its leash may have come near others.
 bool Stepper::lengthen_leashes() {
   bool any = false;
-  for (std::uint32_t slot = 0; slot < solids.size(); ++slot) {
-    const Leash used = used_[slot];
-    if (group_of_[slot] == no_group || neighbours_.leash(slot).holds(used)) continue;
-    const Leash leash = neighbours_.leash(slot);
+  const auto check = [&](std::uint32_t slot) {
+    const Leash leash = neighbours_.leash(slot), used = used_[slot];
+    if (!solids[slot].is_dynamic() || leash.holds(used)) return;
     place(slot,
           {std::max(leash.travel, 1.25 * used.travel), std::max(leash.swing, 1.5 * used.swing)});
     any = true;
+  };
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    if (groups_[i].has_run) for_bodies(ties_of(i), check);
   }
   return any;
 }
@@ -233,7 +265,7 @@ void Stepper::advance(double time, double seconds, const World& world) {
   parted_.clear();
   form_groups();
   const Stage stage = stage_of(time, seconds);
-  advance_loners(stage);
+  fly_all(stage);
   advance_groups(stage, false);
   // Each round adds pairs, so it ends.
   while (lengthen_leashes() && neighbours_.search(solids, motions, world, parted_)) {
@@ -311,15 +343,11 @@ void Stepper::let_sleep(double seconds) {
       rests = rests && (hinge.joint.motor.speed == 0 || hinge.joint.motor.max_force == 0);
     }
     if (!is_held || !rests) continue;
-    const auto put_to_sleep = [this](const auto& tie) {
-      for (const std::uint32_t slot : {tie.a, tie.b}) {
-        if (!solids[slot].is_dynamic() || std::exchange(solids[slot].asleep, true)) continue;
-        motions[slot].velocity = {};
-        place(slot, {solids[slot].size / 64, solids[slot].size / 64});
-      }
-    };
-    for (const Touch* touch : ties.touches) put_to_sleep(*touch);
-    for (const std::uint32_t index : ties.hinges) put_to_sleep(hinges[index]);
+    for_bodies(ties, [this](std::uint32_t slot) {
+      if (!solids[slot].is_dynamic() || std::exchange(solids[slot].asleep, true)) return;
+      motions[slot].velocity = {};
+      place(slot, {solids[slot].size / 64, solids[slot].size / 64});
+    });
   }
 }
 

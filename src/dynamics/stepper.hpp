@@ -51,7 +51,7 @@ class Stepper {
   // A stretch of the lists of touches and hinges.
   struct Group {
     std::uint32_t touches_end = 0, hinges_end = 0;
-    bool is_awake = false, is_fresh = false;
+    bool is_awake = false, is_fresh = false, has_run = false;
     std::optional<Divergence> failure{};
   };
 
@@ -64,12 +64,15 @@ class Stepper {
   void forget_pushes();
   double next_keyframe(double time, double end) const;
   void advance(double time, double seconds, const World& world);
-  void place(std::uint32_t slot, const Leash& leash);
+  void place(std::uint32_t slot, Leash leash);
   void place_all(double time, double seconds);
   void form_groups();
   Ties ties_of(std::size_t group) const;
+  template <class Visit>
+  void for_bodies(const Ties& ties, Visit visit) const;
   void advance_groups(const Stage& stage, bool only_fresh);
-  void advance_loners(const Stage& stage);
+  void fly_all(const Stage& stage);
+  bool flights_stand(const Ties& ties, double seconds) const;
   bool lengthen_leashes();
   void harvest(double seconds);
   void let_sleep(double seconds);

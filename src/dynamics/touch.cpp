@@ -58,10 +58,12 @@ void thin_out(std::vector<ManifoldPoint>& points, double size) {
 // One search for the places where two shapes face each other, in the frame of a's shape.
 struct Patch::Gathering {
   // Returns a lower bound on the gap.
-  double of_convex(const ConvexShapes& cores, ConvexMemory& memory) {
+  double of_convex(const ConvexShapes& cores, Patch& patch) {
     const Difference difference(cores.a, cores.b, b_in_a);
     const double tolerance = default_tolerance(difference);
-    const Separation gap = separate_pieces(difference, {tolerance, true, 2 * goal.wanted}, &memory);
+    const Separation gap =
+        separate_pieces(difference, {tolerance, true, 2 * goal.horizon}, &patch.memory_);
+    patch.normal_ = a.principal * gap.normal;
     if (gap.lower <= goal.wanted) add(clip_faces(difference, gap, limit, tolerance));
     return gap.lower;
   }
@@ -74,8 +76,10 @@ struct Patch::Gathering {
     if (!shapes.is_convex()) {
       const bool tangled =
           goal.depth < infinity &&
-          (std::ranges::any_of(pieces, [this](const NearPieces& p) { return is_crossing(p); }) ||
-           (patch.may_be_buried_ && (clearance > 0 ? collide(a.shape, unmoved, b.shape, pose_b) : clearance < -goal.depth)));
+          (std::ranges::any_of(
+               pieces, [this](const NearPieces& p) { return is_crossing(p); }) ||
+           (patch.may_be_buried_ && (clearance > 0 ? collide(a.shape, unmoved, b.shape, pose_b)
+                                                   : clearance < -goal.depth)));
       patch.may_be_buried_ = patch.is_tangled_ = tangled;
       if (tangled) return untangle(pose_b);
       flatten_seams(shapes);
@@ -221,6 +225,7 @@ void Patch::reset() {
   may_be_buried_ = true;
   needs_cushion_ = is_tangled_ = false;
   memory_ = {};
+  normal_ = {};
 }
 
 // Each force passes to the nearest of the new spots.
@@ -268,7 +273,7 @@ void Patch::refresh(const Solid& a, const Frame& frame_a, const Solid& b, const 
                                      rotation * b.mass.centre);
   Gathering gathering{a, b, shapes, goal, 1.25 * goal.horizon + leeway, points, pieces};
   const auto cores = ConvexShapes::of(a.shape, b.shape);
-  clearance_ = cores ? gathering.of_convex(*cores, memory_) : gathering.of_any(*this);
+  clearance_ = cores ? gathering.of_convex(*cores, *this) : gathering.of_any(*this);
   covered_ = gathering.limit;
   placing_ = now;
   moved_ = 0;

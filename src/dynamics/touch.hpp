@@ -41,6 +41,9 @@ class Patch {
   /// Whether some spots are between two meshes, which can tell how to part only while apart.
   bool needs_cushion() const { return needs_cushion_; }
 
+  /// From a to b in a's frame, as last found for two convex bodies. Else it is zero.
+  Vec3 normal() const { return normal_; }
+
   std::vector<Spot> spots;
 
  private:
@@ -49,6 +52,7 @@ class Patch {
   void adopt(std::vector<Spot>& found);
 
   Placing placing_{Mat3{}, {}};  // Of b in a, when the spots were found.
+  Vec3 normal_{};
   double clearance_ = -infinity, covered_ = -infinity, moved_ = 0;
   bool may_be_buried_ = true, is_tangled_ = false, needs_cushion_ = false;
   ConvexMemory memory_{};
@@ -64,6 +68,11 @@ struct Load {
 
 /// What is known of two bodies while they are near each other. b is not the larger.
 struct Touch {
+  void forget_last_advance(Vec3 origin) {
+    flips.clear();
+    load = {.origin = origin};
+  }
+
   std::uint32_t a = 0, b = 0;
   BodyId id_a{}, id_b{};
   bool touching = false;
