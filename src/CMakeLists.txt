@@ -127,6 +127,7 @@ target_sources(abut_abut PRIVATE
   dynamics/bracing.cpp
   dynamics/figure.cpp
   dynamics/flight.cpp
+  dynamics/groups.cpp
   dynamics/hinge.cpp
   dynamics/island.cpp
   dynamics/island_contacts.cpp

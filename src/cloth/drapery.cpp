@@ -167,7 +167,7 @@ Cloth Drapery::cloth(std::size_t index) const {
 
 std::optional<std::string> Drapery::touched_by(const Shape& shape, const Pose& pose) const {
   const drape::Panel* const panel = state_->touched_by(shape, pose);
-  return panel != nullptr ? std::optional(panel->given.name) : std::nullopt;
+  return panel != nullptr ? std::optional(panel->label) : std::nullopt;
 }
 
 ClothTotals Drapery::totals() const {
@@ -182,10 +182,6 @@ ClothTotals Drapery::totals() const {
     totals.angular_momentum = totals.angular_momentum + cross(motion.places[i], momentum);
   }
   return totals;
-}
-
-Aabb Drapery::reach(double /*seconds*/, Vec3 /*gravity*/) const {
-  return size() == 0 ? empty_box : all_space;
 }
 
 void Drapery::step(double time, double seconds, Vec3 gravity, std::span<Obstacle> obstacles,

@@ -47,14 +47,10 @@ class Drapery {
   /// As Simulation::cloth.
   Cloth cloth(std::size_t index) const;
 
-  /// The name of a cloth that the shape touches, if there is one.
+  /// What messages call a cloth that the shape touches, if there is one.
   std::optional<std::string> touched_by(const Shape& shape, const Pose& pose) const;
 
   ClothTotals totals() const;
-
-  /// Holds all that the cloths could reach in such a step. A fast body can send them anywhere, so
-  /// it is all space, and `step` leaves out the obstacles that prove to be far.
-  Aabb reach(double seconds, Vec3 gravity) const;
 
   /// Leaves the cloths clear of themselves and of the obstacles at their `end_pose`. Throws Error,
   /// naming the cloth and `time`, if it cannot or if it diverges; the cloths are then as they were.

@@ -120,6 +120,17 @@ double Island::sweep(const Link& link, double seconds) const {
       actors_[link.a].solid->is_convex || actors_[link.b].solid->is_convex;
   const double margin = (link.skin + (is_either_convex ? 0 : soft_cushion_share * link.size)) / 2;
   if (link.gap - margin > 1.25 * link.speed * seconds) return seconds;
+  if (const Vec3 normal = actors_[link.a].frame.axes * link.touch->patch.normal();
+      normal != Vec3{}) {
+    double closing = 0;
+    for (const auto& [i, sign] : {std::pair(link.a, 1), std::pair(link.b, -1)}) {
+      const auto& [velocity, spin] = solver_.velocities[i];
+      const double reach = actors_[i].solid->is_ball ? 0 : actors_[i].solid->reach;
+      closing += sign * dot(normal, velocity) +
+                 (length(cross(spin, normal)) + dot(spin, spin) * seconds) * reach;
+    }
+    if (link.gap - margin > closing * seconds && link.touch->patch.is_fresh()) return seconds;
+  }
   // A sweep turns each body about one axis, from which a tumbling one strays.
   for (const std::uint32_t i : {link.a, link.b}) {
     const Solid& solid = *actors_[i].solid;

@@ -58,15 +58,17 @@ void Island::add_presses(Link& link) {
                         b.solid->pose_at(b.frame), regions);
     for (const SharedVolume& region : regions)
       add(region.centroid, region.normal, region.volume, region.area);
-  } else if (link.gap < 0) {
-    // The points share the force of the greatest depth, each by its own.
+  }
+  if (presses_.size() == first && link.gap < 0) {
+    // The points share the force of the greatest depth, each by its own. A flat shape, which shares
+    // no volume, is treated so too.
     double total = 0;
     for (std::uint32_t i = link.begin; i < link.end; ++i) total += std::max(-places_[i].gap, 0.0);
     for (std::uint32_t i = link.begin; i < link.end; ++i) {
       const double share = -places_[i].gap / total;
       const PressPoint& point = solver_.points[i];
       if (!(share > 0)) continue;
-      add(b.frame.at + point.arm_b, point.normal, -link.gap * share, share);
+      add(b.frame.at + point.arm_b, point.normal, -link.gap * share * area, share * area);
       presses_.back().damping *= share;
     }
   }

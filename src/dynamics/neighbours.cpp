@@ -1,7 +1,6 @@
 #include "dynamics/neighbours.hpp"
 
 #include "shape/halfspace.hpp"
-#include "world/bodies.hpp"
 
 namespace abut::detail::rigid {
 
@@ -71,14 +70,17 @@ std::uint32_t Neighbours::start_touch(std::uint64_t slots, std::span<const Solid
   return index;
 }
 
-bool Neighbours::search(std::span<const Solid> solids, std::span<const Motion> motions,
-                        const World& world, std::vector<BodyPair>& parted) {
+// Lists in `found_` the near pairs for which wanted(a, b).
+template <class Wanted>
+void Neighbours::find(std::span<const Solid> solids, std::span<const Motion> motions,
+                      const World& world, Wanted wanted) {
   if (cramped_) update_broad_phase();
   const NumberPairs& candidates = broad_.pairs();
   found_.resize(candidates.size());
   std::size_t count = 0;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const auto [a, b] = candidates[i];
+    if (!wanted(a, b)) continue;
     const Vec3 step = balls_[b].centre - balls_[a].centre;
     const double reach = balls_[a].radius + balls_[b].radius;
     found_[count] = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
@@ -95,7 +97,34 @@ bool Neighbours::search(std::span<const Solid> solids, std::span<const Motion> m
            (first.has_exclusions && world.is_ignored(first.id, second.id));
   });
   std::ranges::sort(found_);
+}
 
+bool Neighbours::search_more(std::span<const Solid> solids, std::span<const Motion> motions,
+                             const World& world, const ChangeList& grown) {
+  find(solids, motions, world,
+       [&](std::uint32_t a, std::uint32_t b) { return grown.has(a) || grown.has(b); });
+  std::erase_if(found_, [this](std::uint64_t slots) {
+    return std::ranges::binary_search(pairs_, slots, {}, &Pair::slots);
+  });
+  if (found_.empty()) return false;
+  merged_.clear();
+  auto fresh = found_.begin();
+  const auto add_before = [&](std::uint64_t limit) {
+    for (; fresh != found_.end() && *fresh < limit; ++fresh)
+      merged_.push_back({*fresh, start_touch(*fresh, solids), true});
+  };
+  for (const Pair& pair : pairs_) {
+    add_before(pair.slots);
+    merged_.push_back({pair.slots, pair.touch, false});
+  }
+  add_before(~std::uint64_t{0});
+  pairs_.swap(merged_);
+  return true;
+}
+
+void Neighbours::search(std::span<const Solid> solids, std::span<const Motion> motions,
+                        const World& world, std::vector<BodyPair>& parted) {
+  find(solids, motions, world, [](std::uint32_t, std::uint32_t) { return true; });
   const auto end = [&](const Pair& pair) {
     const Touch& touch = touches_[pair.touch];
     if (touch.touching) parted.push_back(ordered(touch.id_a, touch.id_b));
@@ -105,7 +134,6 @@ bool Neighbours::search(std::span<const Solid> solids, std::span<const Motion> m
     return touch.id_a != solids[touch.a].id || touch.id_b != solids[touch.b].id;
   };
   merged_.clear();
-  bool any_fresh = false;
   auto old = pairs_.begin();
   for (const std::uint64_t slots : found_) {
     while (old != pairs_.end() &&
@@ -113,11 +141,9 @@ bool Neighbours::search(std::span<const Solid> solids, std::span<const Motion> m
       end(*old++);
     const bool known = old != pairs_.end() && old->slots == slots;
     merged_.push_back({slots, known ? (old++)->touch : start_touch(slots, solids), !known});
-    any_fresh = any_fresh || !known;
   }
   std::for_each(old, pairs_.end(), end);
   pairs_.swap(merged_);
-  return any_fresh;
 }
 
 }  // namespace abut::detail::rigid

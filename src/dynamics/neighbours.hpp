@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamics/touch.hpp"
+#include "world/bodies.hpp"
 #include "world/broad_phase.hpp"
 
 namespace abut::detail::rigid {
@@ -45,10 +46,14 @@ class Neighbours {
     balls_[slot] = {frame.at, radius};
   }
 
-  /// Brings `pairs` up to date. Those that end while they touch are added to `parted`. Returns
-  /// whether any is fresh.
-  bool search(std::span<const Solid> solids, std::span<const Motion> motions, const World& world,
+  /// Brings `pairs` up to date. Those that end while they touch are added to `parted`.
+  void search(std::span<const Solid> solids, std::span<const Motion> motions, const World& world,
               std::vector<BodyPair>& parted);
+
+  /// The same, if only the leashes of the `grown` bodies have changed. Returns whether it added
+  /// any.
+  bool search_more(std::span<const Solid> solids, std::span<const Motion> motions,
+                   const World& world, const ChangeList& grown);
 
   /// Sorted.
   std::span<const Pair> pairs() const { return pairs_; }
@@ -70,6 +75,9 @@ class Neighbours {
 
   static Aabb snug_box(const Solid& solid, const Frame& frame, Leash leash, double skin);
   void update_broad_phase();
+  template <class Wanted>
+  void find(std::span<const Solid> solids, std::span<const Motion> motions, const World& world,
+            Wanted wanted);
   bool clears_floor(std::uint32_t floor, const Solid& solid, const Frame& frame,
                     std::uint32_t other) const;
   std::uint32_t start_touch(std::uint64_t slots, std::span<const Solid> solids);

@@ -196,8 +196,7 @@ Settling Simulation::settle(const SettleOptions& options) {
         solid.is_dynamic() ? all.drapery.touched_by(solid.shape, all.pose_of(slot)) : std::nullopt;
     if (!cloth) continue;
     all.stepper.undo();
-    throw Error(
-        fmt::format("settling would push {} into the cloth \"{}\"", all.label_of(slot), *cloth));
+    throw Error(fmt::format("settling would push {} into {}", all.label_of(slot), *cloth));
   }
   return result;
 }

@@ -56,7 +56,7 @@ Obstacle SimulationState::obstacle_of(std::uint32_t slot, const rigid::Frame& fr
 void SimulationState::require_clear_of_cloth(const Shape& shape, const Pose& pose) const {
   if (drapery.size() == 0) return;
   if (const auto cloth = drapery.touched_by(shape, pose))
-    throw Error(fmt::format("it would touch the cloth \"{}\"", *cloth));
+    throw Error(fmt::format("it would touch {}", *cloth));
 }
 
 void SimulationState::exclude(BodyId a, BodyId b, int joints, std::optional<bool> asked) {
@@ -85,16 +85,10 @@ void SimulationState::step(double seconds) {
 
 void SimulationState::step_cloth(double seconds) {
   const SimulationOptions& options = stepper.options;
-  const Aabb reach = drapery.reach(seconds, options.gravity);
   std::vector<Obstacle> obstacles;
   std::vector<std::uint32_t> slots;
   for (std::uint32_t slot = 0; slot < stepper.solids.size(); ++slot) {
-    const rigid::Solid& solid = stepper.solids[slot];
-    if (solid.group == 0 || solid.mask == 0) continue;
-    const Vec3 from = stepper.start()[slot].frame.at, to = stepper.motions[slot].frame.at;
-    // A body that cloth has pushed goes on to push more of it, so its whole way counts twice.
-    const double margin = solid.reach + length(to - from);
-    if (!overlap(widened({lowest(from, to), highest(from, to)}, margin), reach)) continue;
+    if (!stepper.solids[slot].can_touch()) continue;
     obstacles.push_back(obstacle_of(slot, stepper.start()[slot].frame));
     slots.push_back(slot);
   }

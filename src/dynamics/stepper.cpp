@@ -2,13 +2,10 @@
 
 #include <atomic>
 
-#include "math/disjoint_sets.hpp"
 #include "math/parallel.hpp"
 
 namespace abut::detail::rigid {
 namespace {
-
-constexpr std::uint32_t no_group = ~std::uint32_t{0};
 
 Island& island_of_thread() {
   thread_local Island island;
@@ -104,64 +101,6 @@ void Stepper::place_all(double time, double seconds) {
   }
 }
 
-void Stepper::form_groups() {
-  DisjointSets sets(solids.size());
-  const auto mobile_end = [this](const auto& tie) {
-    return solids[tie.b].is_dynamic() ? tie.b : tie.a;
-  };
-  const auto join = [&](const auto& tie) {
-    if (solids[tie.a].is_dynamic() && solids[tie.b].is_dynamic()) sets.join(tie.a, tie.b);
-  };
-  for (const Neighbours::Pair& pair : neighbours_.pairs()) join(neighbours_.touch(pair));
-  std::ranges::for_each(hinges, join);
-
-  groups_.clear();
-  group_of_.assign(solids.size(), no_group);
-  const auto enrol = [&](const auto& tie) -> Group& {
-    const std::uint32_t root = sets.first_of(mobile_end(tie));
-    if (group_of_[root] == no_group) {
-      group_of_[root] = static_cast<std::uint32_t>(groups_.size());
-      groups_.emplace_back();
-    }
-    Group& group = groups_[group_of_[root]];
-    for (const std::uint32_t slot : {tie.a, tie.b}) {
-      const Solid& solid = solids[slot];
-      if (solid.is_dynamic()) group_of_[slot] = group_of_[root];
-      group.is_awake = group.is_awake || (solid.is_dynamic() ? !solid.asleep
-                                                             : motions[slot].velocity != Twist{} ||
-                                                                   disturbed_.has(slot));
-    }
-    return group;
-  };
-  for (const Neighbours::Pair& pair : neighbours_.pairs()) {
-    Group& group = enrol(neighbours_.touch(pair));
-    ++group.touches_end;
-    group.is_fresh = group.is_fresh || pair.fresh;
-  }
-  for (const Hinge& hinge : hinges) ++enrol(hinge).hinges_end;
-
-  // Each count becomes the group's start, and filling it moves that to its end.
-  std::uint32_t touches = 0, joints = 0;
-  for (Group& group : groups_) {
-    touches += std::exchange(group.touches_end, touches);
-    joints += std::exchange(group.hinges_end, joints);
-  }
-  grouped_touches_.resize(touches);
-  grouped_hinges_.resize(joints);
-  for (const Neighbours::Pair& pair : neighbours_.pairs()) {
-    Touch& touch = neighbours_.touch(pair);
-    grouped_touches_[groups_[group_of_[mobile_end(touch)]].touches_end++] = &touch;
-  }
-  for (std::uint32_t i = 0; i < hinges.size(); ++i)
-    grouped_hinges_[groups_[group_of_[mobile_end(hinges[i])]].hinges_end++] = i;
-}
-
-Ties Stepper::ties_of(std::size_t group) const {
-  const Group before = group > 0 ? groups_[group - 1] : Group{};
-  return {std::span(grouped_touches_).first(groups_[group].touches_end).subspan(before.touches_end),
-          std::span(grouped_hinges_).first(groups_[group].hinges_end).subspan(before.hinges_end)};
-}
-
 // Some come more than once.
 template <class Visit>
 void Stepper::for_bodies(const Ties& ties, Visit visit) const {
@@ -185,25 +124,25 @@ Stage Stepper::stage_of(double time, double seconds) {
 }
 
 void Stepper::advance_groups(const Stage& stage, bool only_fresh) {
-  const bool is_much = grouped_touches_.size() + grouped_hinges_.size() >= 16;
+  const bool is_much = groups_.tie_count() >= 16;
   for_each(groups_.size(), is_much ? 2 : groups_.size() + 1,
            [&](std::size_t begin, std::size_t end) {
              for (std::size_t i = begin; i < end; ++i) {
                if (!groups_[i].is_awake || (only_fresh && !groups_[i].is_fresh)) continue;
-               if (!only_fresh && flights_stand(ties_of(i), stage.seconds)) {
-                 for (Touch* const touch : ties_of(i).touches) touch->forget_last_advance({});
+               if (!only_fresh && flights_stand(groups_.ties(i), stage.seconds)) {
+                 for (Touch* const touch : groups_.ties(i).touches) touch->forget_last_advance({});
                  continue;
                }
                groups_[i].has_run = true;
                try {
-                 island_of_thread().advance(stage, ties_of(i));
+                 island_of_thread().advance(stage, groups_.ties(i));
                } catch (const Divergence& failure) {
                  groups_[i].failure = failure;
                }
              }
            });
-  for (const Group& group : groups_) {
-    if (group.failure) throw Divergence(*group.failure);
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    if (groups_[i].failure) throw Divergence(*groups_[i].failure);
   }
 }
 
@@ -244,18 +183,18 @@ bool Stepper::flights_stand(const Ties& ties, double seconds) const {
 
 // A body that went further than its leash may have come near others.
 bool Stepper::lengthen_leashes() {
-  bool any = false;
+  grown_.clear();
   const auto check = [&](std::uint32_t slot) {
     const Leash leash = neighbours_.leash(slot), used = used_[slot];
     if (!solids[slot].is_dynamic() || leash.holds(used)) return;
     place(slot,
           {std::max(leash.travel, 1.25 * used.travel), std::max(leash.swing, 1.5 * used.swing)});
-    any = true;
+    grown_.note(slot);
   };
   for (std::size_t i = 0; i < groups_.size(); ++i) {
-    if (groups_[i].has_run) for_bodies(ties_of(i), check);
+    if (groups_[i].has_run) for_bodies(groups_.ties(i), check);
   }
-  return any;
+  return !grown_.slots().empty();
 }
 
 void Stepper::advance(double time, double seconds, const World& world) {
@@ -263,13 +202,13 @@ void Stepper::advance(double time, double seconds, const World& world) {
   neighbours_.search(solids, motions, world, parted_);
   for (const BodyPair& pair : parted_) events_.push_back({ContactEvent::Kind::ended, pair, time});
   parted_.clear();
-  form_groups();
+  groups_.form(solids, motions, hinges, neighbours_, disturbed_);
   const Stage stage = stage_of(time, seconds);
   fly_all(stage);
   advance_groups(stage, false);
   // Each round adds pairs, so it ends.
-  while (lengthen_leashes() && neighbours_.search(solids, motions, world, parted_)) {
-    form_groups();
+  while (lengthen_leashes() && neighbours_.search_more(solids, motions, world, grown_)) {
+    groups_.form(solids, motions, hinges, neighbours_, disturbed_);
     advance_groups(stage, true);
   }
   disturbed_.clear();
@@ -283,7 +222,7 @@ void Stepper::advance(double time, double seconds, const World& world) {
 void Stepper::harvest(double seconds) {
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     const bool is_awake = groups_[i].is_awake;
-    const Ties ties = ties_of(i);
+    const Ties ties = groups_.ties(i);
     for (Touch* const touch : ties.touches) {
       const BodyPair pair = ordered(touch->id_a, touch->id_b);
       if (is_awake) {
@@ -315,7 +254,7 @@ void Stepper::let_sleep(double seconds) {
   constexpr double patience = 0.5, creep = 0.002;  // Seconds, and sizes a second.
   bool any_drowsy = false;
   for (std::uint32_t slot = 0; slot < solids.size(); ++slot) {
-    if (group_of_[slot] == no_group || !groups_[group_of_[slot]].is_awake) continue;
+    if (const auto group = groups_.of_body(slot); !group || !groups_[*group].is_awake) continue;
     Solid& solid = solids[slot];
     const Twist& velocity = motions[slot].velocity;
     const double speed = sum_norm(velocity.linear) + sum_norm(velocity.angular) * solid.reach;
@@ -326,7 +265,7 @@ void Stepper::let_sleep(double seconds) {
   }
   for (std::size_t i = 0; i < groups_.size() && any_drowsy; ++i) {
     if (!groups_[i].is_awake) continue;
-    const Ties ties = ties_of(i);
+    const Ties ties = groups_.ties(i);
     bool is_held = false, rests = true;
     const auto look_at = [&](std::uint32_t a, std::uint32_t b, bool holds) {
       for (const std::uint32_t slot : {a, b}) {
@@ -416,13 +355,13 @@ Settling Stepper::settle(const SettleOptions& goal, const World& world) {
       if (solids[slot].kind != Solid::Kind::absent) place(slot, {slack, 0});
     }
     neighbours_.search(solids, motions, world, parted_);
-    form_groups();
+    groups_.form(solids, motions, hinges, neighbours_, disturbed_);
     next_ = motions;
     const Stage stage = stage_of(0, 0);
     std::vector<Settling> found(groups_.size());
     for_each(groups_.size(), 2, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i)
-        found[i] = island_of_thread().settle(stage, ties_of(i), goal.tolerance);
+        found[i] = island_of_thread().settle(stage, groups_.ties(i), goal.tolerance);
     });
     Settling all{std::ranges::all_of(found, &Settling::converged), 0, round};
     for (const Settling& own : found) all.depth = std::max(all.depth, own.depth);
@@ -430,7 +369,8 @@ Settling Stepper::settle(const SettleOptions& goal, const World& world) {
     if (all.converged || round >= goal.max_rounds) return all;
     motions.swap(next_);
     for (std::uint32_t slot = 0; slot < solids.size(); ++slot) {
-      if (group_of_[slot] != no_group && !found[group_of_[slot]].converged) disturb(slot);
+      if (const auto group = groups_.of_body(slot); group && !found[*group].converged)
+        disturb(slot);
     }
   }
 }

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "dynamics/island.hpp"
-#include "world/bodies.hpp"
+#include "dynamics/groups.hpp"
 
 namespace abut::detail::rigid {
 
@@ -48,13 +47,6 @@ class Stepper {
   bool keeps_start = false;
 
  private:
-  // A stretch of the lists of touches and hinges.
-  struct Group {
-    std::uint32_t touches_end = 0, hinges_end = 0;
-    bool is_awake = false, is_fresh = false, has_run = false;
-    std::optional<Divergence> failure{};
-  };
-
   struct Pressing {
     BodyPair pair;
     Load load;
@@ -66,8 +58,6 @@ class Stepper {
   void advance(double time, double seconds, const World& world);
   void place(std::uint32_t slot, Leash leash);
   void place_all(double time, double seconds);
-  void form_groups();
-  Ties ties_of(std::size_t group) const;
   template <class Visit>
   void for_bodies(const Ties& ties, Visit visit) const;
   void advance_groups(const Stage& stage, bool only_fresh);
@@ -91,11 +81,9 @@ class Stepper {
   // For the work of a step.
   std::vector<Motion> next_, start_;
   std::vector<Leash> used_;
+  ChangeList grown_;
   std::vector<HingeMemory> memories_, start_memories_;
-  std::vector<std::uint32_t> group_of_;  // By slot.
-  std::vector<Group> groups_;
-  std::vector<Touch*> grouped_touches_;
-  std::vector<std::uint32_t> grouped_hinges_;
+  Groups groups_;
 };
 
 }  // namespace abut::detail::rigid

@@ -90,6 +90,14 @@ TEST(Penalty, SlidingMeetsViscousFriction) {
   EXPECT_NEAR(run.velocity(slab).x, std::exp(-2.0 / 4), 0.02);
 }
 
+TEST(Penalty, HoldsAFlatShapeThatSharesNoVolume) {
+  Simulation run({.response = Response::penalty});
+  add_floor(run);
+  const BodyId card = run.add({.shape = box({1, 1, 0}), .pose = Pose({0, 0, 0.01})});
+  run.advance(0.5);
+  EXPECT_NEAR(place_of(run, card).z, 0, 1e-3);
+}
+
 TEST(Soft, TheDefaultsHoldAStack) {
   for (const Response response : {Response::spring, Response::penalty}) {
     Simulation run({.response = response});
