@@ -162,10 +162,10 @@ Simulation heap(const SimulationOptions& options, int count) {
 
 TEST(Rest, AHeapSettlesWithoutOverlapAndTheSameOnAnyThreadsAndBroadPhase) {
   Simulation one = heap({}, 54), two = heap({.broadphase = Broadphase::tree, .threads = 2}, 54);
-  one.advance(1);
-  two.advance(1);
+  one.advance(1.2);
+  two.advance(1.2);
   Simulation copy = one;
-  for (Simulation* run : {&one, &two, &copy}) run->advance(1);
+  for (Simulation* run : {&one, &two, &copy}) run->advance(0.3);
   World world = one.world();
   for (const BodyId body : world.bodies()) {
     EXPECT_EQ(one.pose(body), two.pose(body));

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "abut/demos.hpp"
 #include "dynamics/scenes.hpp"
 #include "support/soups.hpp"
@@ -111,6 +113,17 @@ TEST(Simulation, ABallThatIsCrushedDoesNotStallTheRun) {
   const BodyId ball = run.add({.shape = sphere(0.5), .pose = Pose({0, 0, 0.5}), .restitution = 1});
   run.advance(0.3);
   EXPECT_TRUE(is_near(place_of(run, ball), {0, 0, 0.45}, 0.06));
+}
+
+TEST(Simulation, MemoryDoesNotGrowWithTheLengthOfARun) {
+  Simulation run = weightless();
+  for (const RigidBody& body : balls_in_a_box({.count = 20, .side = 6})) run.add(body);
+  const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  if (in_use() == 0) GTEST_SKIP() << "another allocator is in use";
+  run.advance(20);
+  const std::size_t before = in_use();
+  run.advance(200);  // 24,000 steps, and thousands of impacts.
+  EXPECT_LT(in_use(), before + 20'000);
 }
 
 TEST(Simulation, ManyBallsGiveTheSameBitsOnTwoThreads) {
