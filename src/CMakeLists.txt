@@ -144,6 +144,18 @@ target_sources(abut_abut PRIVATE
   dynamics/stepper.cpp
   dynamics/touch.cpp)
 
+target_sources(abut_abut PRIVATE
+  # expr
+)
+
+target_sources(abut_abut PRIVATE
+  # cells
+)
+
+target_sources(abut_abut PRIVATE
+  # patches
+)
+
 # Each of these includes itself once for every instruction set.
 set(kernels
   simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp

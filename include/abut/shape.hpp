@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "abut/pose.hpp"
@@ -72,6 +73,40 @@ Shape convex(std::vector<Vec3> points);
 /// counts their leaves in order, depth first. A leaf is at the product of the poses above it, as
 /// Pose::operator* rounds it.
 Shape compound(std::vector<Part> children);
+
+/// A solid ring around z: the points within `minor_radius` of a circle. Throws Error unless both
+/// radii are finite and not negative.
+Shape torus(double major_radius, double minor_radius);
+
+/// `subtract` is the first child less all the others.
+enum class CsgOp { unite, intersect, subtract };
+
+/// The most levels of `csg` within `csg`, and of brackets and operators in an expression.
+inline constexpr int max_depth = 256;
+
+/// A Boolean combination of solids: primitives, halfspaces, hulls, tori, `implicit`, `csg`, and
+/// compounds of those. It is regularised, so a cutter that is flush with a face leaves no skin.
+/// Throws Error for no children, a mesh or a surface among them, or a tree past `max_depth`.
+Shape csg(CsgOp op, std::vector<Part> children);
+
+/// The solid f(x, y, z) <= 0 within `bounds`. The expression has x, y, z, numbers, + - * / ^,
+/// brackets, and sqrt, abs, min, max, sin, cos, exp and log. It need not be a distance. Where it is
+/// undefined, there may be material: nothing there is proved to be apart, or to collide. Throws
+/// Error that names the column of a fault, or for bounds that are not finite or are out of order.
+Shape implicit(std::string_view expression, Aabb bounds);
+
+/// A tensor-product surface. `points` has a row for each u index, and `weights` nest likewise. No
+/// knots mean one Bézier patch over the unit square, and no weights mean that all are 1.
+struct NurbsPatch {
+  int degree_u = 0, degree_v = 0;
+  std::vector<std::vector<Vec3>> points{};
+  std::vector<double> knots_u{}, knots_v{};
+  std::vector<std::vector<double>> weights{};
+};
+
+/// A surface, with no inside. Throws Error for a wrong count, knots that decrease, or a weight that
+/// is not positive.
+Shape nurbs(NurbsPatch patch);
 
 /// The arguments of `mesh`.
 struct MeshData {

@@ -57,10 +57,10 @@ std::optional<MovingLeaf> steady_cover_of(const MovingLeaf& leaf, Core& kept) {
   return MovingLeaf{nullptr, &kept, {mover.origin, mover.velocity, {}, stance}};
 }
 
-// Halfspaces, then meshes, then convex pieces, and last what deforms.
+// Halfspaces, then meshes, convex pieces and curved shapes, and last what deforms.
 int rank_of(const MovingLeaf& leaf) {
   return leaf.geometry != nullptr ? static_cast<int>(leaf.geometry->kind())
-                                  : (leaf.creep != nullptr ? 3 : 2);
+                                  : (leaf.creep != nullptr ? 4 : 2);
 }
 
 // The part of `span` that is left once the turns that surely meet nothing are skipped.

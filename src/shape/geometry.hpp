@@ -15,7 +15,7 @@ namespace abut::detail {
 class Geometry {
  public:
   /// What a query may ask of it. A pair of leaves is put in this order.
-  enum class Kind { halfspace, mesh, convex, compound };
+  enum class Kind { halfspace, mesh, convex, curved, compound };
 
   explicit Geometry(Kind kind) : kind_(kind) {}
   Geometry(const Geometry&) = delete;

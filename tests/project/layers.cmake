@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # Lowest first. Folders that share a layer are joined by +.
-set(layers math convex+tree+expr simd shape query impact world+cloth clash+robot+dynamics io)
+set(layers math convex+tree+expr simd+curved shape query impact world+cloth clash+robot+dynamics io)
 
 # The only place that may include each of these libraries.
 set(home_of_hwy "^src/simd/")

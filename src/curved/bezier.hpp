@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "abut/shape.hpp"
+#include "math/vector.hpp"
+
+namespace abut::detail {
+
+/// A control point in homogeneous form.
+struct Weighted {
+  Vec3 point() const { return scaled / weight; }
+
+  Vec3 scaled;  ///< The point times its weight.
+  double weight;
+};
+
+/// A point of a surface, and its derivatives by the two parameters.
+struct Tangents {
+  Vec3 point, du, dv;
+};
+
+/// A rational Bézier patch over the unit square, with positive weights.
+struct Bezier {
+  Tangents at(double u, double v) const;
+
+  int rows = 0, columns = 0;  ///< The degrees in u and in v, plus one.
+  std::vector<Weighted> net;  ///< A row for each u index.
+  /// The NURBS parameters at the square's corners (0, 0) and (1, 1).
+  std::array<double, 2> from{}, to{};
+  /// How far rounding may have moved a point from the true surface, in knot insertion and in `at`.
+  double error = 0;
+  /// On the square, no second derivative along a unit direction of the parameters is longer.
+  double bend = 0;
+};
+
+/// Cuts a net in two at the middle of u (axis 0) or v (axis 1). All three have the same size.
+void halve(std::span<const Weighted> net, int columns, int axis, std::span<Weighted> low,
+           std::span<Weighted> high);
+
+/// The spans of a NURBS surface, in order of u and then v. Throws Error that names the field, for
+/// bad degrees, points, knots or weights.
+std::vector<Bezier> bezier_spans(const NurbsPatch& patch);
+
+}  // namespace abut::detail

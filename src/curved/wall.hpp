@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "convex/difference.hpp"
+#include "expr/expression.hpp"
+
+namespace abut::detail {
+
+/// A surface that bounds a solid. Its inside is where a function g is at most zero.
+struct Wall {
+  enum class Kind { plane, round, expression };
+
+  /// g = normal · x - offset, for a unit `normal`.
+  static Wall plane(Vec3 normal, double offset) { return {Kind::plane, normal, offset}; }
+
+  /// The same wall on a solid that is at `placing`.
+  Wall moved(const Placing& placing) const;
+
+  /// The gradient is zero on a round wall's axis.
+  Jet at(Vec3 point) const;
+
+  /// Holds g at every point within `radius` of `point`.
+  Interval around(Vec3 point, double radius) const;
+
+  /// Takes a point into an expression's own frame.
+  Vec3 to_own(Vec3 point) const { return metric * (point - centre); }
+
+  Kind kind = Kind::plane;
+  /// A round wall has g = |metric · (x - centre)| - normal · (x - centre) - offset, which is convex.
+  /// The metric's rows are square to each other, the longest has unit length, and the last is zero
+  /// for a cylinder or a cone. An expression's metric is the rotation into its own frame.
+  Vec3 normal{};
+  double offset = 0;
+  Vec3 centre{};
+  Mat3 metric{};
+  std::optional<Expression> function{};
+};
+
+}  // namespace abut::detail
