@@ -153,7 +153,9 @@ target_sources(abut_abut PRIVATE
 )
 
 target_sources(abut_abut PRIVATE
-  # patches
+  curved/bezier.cpp
+  curved/knots.cpp
+  curved/patch_surface.cpp
 )
 
 # Each of these includes itself once for every instruction set.

@@ -8,12 +8,31 @@
 
 namespace abut::detail {
 
+/// The greatest degree of a surface in either direction.
+inline constexpr int max_degree = 25;
+
 /// A control point in homogeneous form.
 struct Weighted {
   Vec3 point() const { return scaled / weight; }
 
   Vec3 scaled;  ///< The point times its weight.
   double weight;
+};
+
+inline Weighted blend(const Weighted& a, double share_a, const Weighted& b, double share_b) {
+  return {a.scaled * share_a + b.scaled * share_b, a.weight * share_a + b.weight * share_b};
+}
+
+/// How a net's lines along u (axis 0) or v (axis 1) lie in its list.
+struct NetLines {
+  NetLines(std::size_t size, int columns, int axis)
+      : count(axis == 0 ? columns : size / columns),
+        order(axis == 0 ? size / columns : columns),
+        apart(axis == 0 ? 1 : columns),
+        step(axis == 0 ? columns : 1) {}
+
+  std::size_t count, order;  ///< Lines, and points in each.
+  std::size_t apart, step;   ///< From one line to the next, and from one point to the next.
 };
 
 /// A point of a surface, and its derivatives by the two parameters.
@@ -39,7 +58,10 @@ struct Bezier {
 void halve(std::span<const Weighted> net, int columns, int axis, std::span<Weighted> low,
            std::span<Weighted> high);
 
-/// The spans of a NURBS surface, in order of u and then v. Throws Error that names the field, for
+/// Leaves the part of a net between two values of u (axis 0) or v (axis 1), with from < to.
+void trim(std::span<Weighted> net, int columns, int axis, double from, double to);
+
+/// The spans of a NURBS surface, a row for each span of u. Throws Error that names the field, for
 /// bad degrees, points, knots or weights.
 std::vector<Bezier> bezier_spans(const NurbsPatch& patch);
 
