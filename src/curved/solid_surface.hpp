@@ -1,0 +1,13 @@
+#pragma once
+
+#include "abut/shape.hpp"
+#include "curved/formula.hpp"
+
+namespace abut::detail {
+
+/// The surface of the solid's share of `region`, which is bounded. It is closed, and anticlockwise
+/// from outside. Where an expression is undefined there is material. Throws Error if the tolerance
+/// would need more than max_triangles.
+MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance);
+
+}  // namespace abut::detail
