@@ -145,7 +145,10 @@ target_sources(abut_abut PRIVATE
   dynamics/touch.cpp)
 
 target_sources(abut_abut PRIVATE
-  # expr
+  expr/enclose.cpp
+  expr/junction.cpp
+  expr/parse.cpp
+  expr/tape.cpp
 )
 
 target_sources(abut_abut PRIVATE
