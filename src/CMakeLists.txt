@@ -152,7 +152,32 @@ target_sources(abut_abut PRIVATE
 )
 
 target_sources(abut_abut PRIVATE
-  # cells
+  curved/cage.cpp
+  curved/formula.cpp
+  curved/formula_writer.cpp
+  curved/gauge.cpp
+  curved/kiss.cpp
+  curved/least_move.cpp
+  curved/lone_cells.cpp
+  curved/nearness.cpp
+  curved/overlap_proof.cpp
+  curved/patch_cells.cpp
+  curved/ring_cells.cpp
+  curved/solid_cells.cpp
+  curved/solid_sites.cpp
+  curved/touches.cpp
+  curved/wall.cpp
+  curved/wall_bound.cpp
+  impact/curved_sweep.cpp
+  query/curved_ray.cpp
+  query/curved_search.cpp
+  query/leaf_cells.cpp
+  query/verdict.cpp
+  shape/csg.cpp
+  shape/curved.cpp
+  shape/formula_of.cpp
+  shape/nurbs.cpp
+  shape/torus.cpp
 )
 
 target_sources(abut_abut PRIVATE

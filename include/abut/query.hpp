@@ -46,7 +46,8 @@ struct Counters {
 /// polytopes, spheres and capsules, and a millionth of the smaller shape's size for the rest.
 using Tolerance = std::optional<double>;
 
-/// A place on a shape: which leaf of a compound, and which triangle of a mesh. Otherwise 0.
+/// A place on a shape: which leaf of a compound, and which triangle of a mesh or span of a NURBS
+/// surface. Otherwise 0.
 struct Feature {
   std::uint32_t part = 0, element = 0;
 
@@ -86,6 +87,17 @@ struct RayOptions {
   Tolerance tolerance{};
   std::optional<double> max_distance{};
   Counters* counters = nullptr;
+};
+
+/// A yes or a no, with what stands behind it.
+struct Verdict {
+  explicit operator bool() const { return value; }
+
+  bool value = false;
+  /// If not, the search could not tell, and `value` is the safe answer: there may be material.
+  bool proved = false;
+  /// If there is or may be material: where. With a margin it is midway between the shapes.
+  Vec3 witness{};
 };
 
 /// The true distance lies in [lower, upper], and `distance` is 0 when the shapes collide.
@@ -182,7 +194,8 @@ struct Impact {
 };
 
 /// Whether the shapes share a point. Exact for two meshes. For the rest, false is a proof, and
-/// true may mean a gap within rounding error.
+/// true may mean a gap within rounding error, or for a torus, csg, implicit or nurbs shape within
+/// the tolerance.
 bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
              const CollideOptions& options = {});
 
@@ -190,6 +203,16 @@ bool collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pos
 /// is finite and not negative.
 bool within(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin,
             const CollideOptions& options = {});
+
+/// `collide` and `within`, with whether the answer is proved and a witness. Shapes that are
+/// tangent, or whose faces only rest on each other, give a true that is not proved.
+Verdict collide_verdict(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                        const CollideOptions& options = {});
+Verdict within_verdict(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                       double margin, const CollideOptions& options = {});
+
+/// Whether the shape has no points, as a `csg` or an `implicit` may not. True is always proved.
+Verdict is_empty(const Shape& shape);
 
 /// The least distance and the points that attain it. Of pairs of triangles that are equally near
 /// to within rounding error, it gives the one with the lowest indices.

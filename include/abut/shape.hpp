@@ -30,7 +30,8 @@ class Shape {
   /// The empty set, which touches nothing.
   Shape() = default;
 
-  /// A box that holds the shape at `pose`, tight to rounding error.
+  /// A box that holds the shape at `pose`, tight to rounding error. For a csg, implicit or nurbs
+  /// shape it is tight to about a millionth of its size.
   Aabb bounds(const Pose& pose = {}) const;
 
   /// This mesh with its vertices, in the order that `mesh` was given them, at new places. It shares

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t no_hint = ~std::uint32_t{0};
 /// A core's surface is made of numbered pieces, on each of which the support point is a smooth
 /// function of the direction: a polytope's vertices, a cylinder's two rims, a whole ellipsoid.
 struct Core {
-  enum class Kind { point, segment, box, triangle, hull, cylinder, cone, ellipsoid };
+  enum class Kind { point, segment, box, triangle, hull, cloud, cylinder, cone, ellipsoid };
 
   /// A primitive about the origin, with z as its axis, that fills the box of half-extents `half`.
   static Core primitive(Kind kind, Vec3 half, double radius = 0) {
@@ -25,6 +25,15 @@ struct Core {
   static Core of(const Corners& t) {
     const Aabb box{lowest(t[0], lowest(t[1], t[2])), highest(t[0], highest(t[1], t[2]))};
     return around(Kind::triangle, box, length(highest(box.hi, -box.lo)), nullptr, &t);
+  }
+
+  /// The hull of a few points, which outlive it. Only the general methods take it.
+  static Core of_cloud(std::span<const Vec3> points) {
+    Aabb box = empty_box;
+    for (const Vec3& point : points) box = including(box, point);
+    Core core = around(Kind::cloud, box, length(highest(box.hi, -box.lo)), nullptr, nullptr);
+    core.cloud = points;
+    return core;
   }
 
   bool is_curved() const { return kind >= Kind::cylinder; }
@@ -44,6 +53,8 @@ struct Core {
         return 2 * half.z * d.z > half.x * std::sqrt(d.x * d.x + d.y * d.y) ? 1 : 0;
       case Kind::triangle:
         return longest_rise(dot(d, (*corners)[0]), dot(d, (*corners)[1]), dot(d, (*corners)[2]));
+      case Kind::cloud:
+        return furthest_of_cloud(d);
       default:
         return 0;
     }
@@ -72,6 +83,8 @@ struct Core {
         return {0, 0, end(1, half.z)};
       case Kind::triangle:
         return (*corners)[piece];
+      case Kind::cloud:
+        return cloud[piece];
       case Kind::ellipsoid:
         return stretched(stretched(d) * inverse_root(dot(stretched(d), stretched(d))));
       case Kind::point:
@@ -106,11 +119,22 @@ struct Core {
   double reach = 0;  ///< No point of the core is further from the origin.
   const Hull* hull = nullptr;
   const Corners* corners = nullptr;
+  std::span<const Vec3> cloud{};
 
  private:
   static Core around(Kind kind, const Aabb& box, double reach, const Hull* hull,
                      const Corners* corners) {
     return {kind, (box.lo + box.hi) / 2, (box.hi - box.lo) / 2, 0, reach, hull, corners};
+  }
+  [[gnu::noinline]] std::uint32_t furthest_of_cloud(Vec3 d) const {
+    std::uint32_t best = 0;
+    double top = -infinity;
+    for (std::uint32_t i = 0; i < cloud.size(); ++i) {
+      const double height = dot(d, cloud[i]);
+      best = height > top ? i : best;
+      top = std::max(top, height);
+    }
+    return best;
   }
   static std::uint32_t longest_rise(double a, double b, double c) {
     return a >= b && a >= c ? 0 : (b >= c ? 1 : 2);

@@ -1,6 +1,7 @@
 #include "convex/patch.hpp"
 
 #include <numbers>
+#include <optional>
 
 #include "math/orientation.hpp"
 
@@ -63,6 +64,56 @@ void add_hull_face(FacePatch& patch, const Hull& hull, Vec3 d, std::uint32_t top
   }
 }
 
+// Tilts a plane about the top corner until it meets a second, and about those two until it meets a
+// third. Null if all the corners are in a line, which then ends at `other`.
+std::optional<Vec3> resting_normal(std::span<const Vec3> cloud, Vec3 top, Vec3 d, double blur,
+                                   Vec3& other) {
+  const auto flattest = [&](Vec3 normal, Vec3 along) {
+    std::optional<Vec3> best;
+    double highest_sine = -infinity;
+    for (const Vec3& point : cloud) {
+      const Vec3 step = point - top - along * dot(along, point - top);
+      const double apart = length(step), sine = (dot(normal, step) - blur) / apart;
+      if (apart <= 1024 * blur || sine <= highest_sine) continue;
+      highest_sine = sine;
+      best = step;
+    }
+    return best;
+  };
+  const std::optional<Vec3> edge = flattest(d, {});
+  other = top + edge.value_or(Vec3{});
+  if (!edge) return std::nullopt;
+  const Vec3 along = unit(*edge);
+  const std::optional<Vec3> across = flattest(d - along * dot(along, d), along);
+  if (!across) return std::nullopt;
+  const Vec3 normal = unit(cross(along, *across));
+  return dot(normal, d) < 0 ? -normal : normal;
+}
+
+// The outline of the corners in that plane is found by wrapping a string around them.
+void add_cloud_face(FacePatch& patch, const Core& core, Vec3 d) {
+  const double blur = 0x1p-40 * core.reach;
+  const Vec3 top = core.support(core.furthest_piece(d, no_hint), d);
+  Vec3 other;
+  const std::optional<Vec3> normal = resting_normal(core.cloud, top, d, blur, other);
+  patch.corners.reset(core.cloud.size() + 1);
+  patch.add(top);
+  if (!normal) return patch.add(other);
+  patch.normal = *normal;
+  for (Vec3 at = top; patch.corners.size() < core.cloud.size(); patch.add(at)) {
+    Vec3 onward{};
+    for (const Vec3& point : core.cloud) {
+      const Vec3 step = point - at;
+      if (dot(*normal, top - point) > 1024 * blur || max_norm(step) <= 1024 * blur) continue;
+      const double turn = dot(*normal, cross(step, onward));
+      const bool in_line = std::abs(turn) <= blur * (sum_norm(step) + sum_norm(onward));
+      if (in_line ? dot(step, onward) >= dot(onward, onward) : turn > 0) onward = step;
+    }
+    at = at + onward;
+    if (onward == Vec3{} || max_norm(at - top) <= 2048 * blur) break;
+  }
+}
+
 void add_round_side(FacePatch& patch, const Core& core, Vec3 d) {
   using Kind = Core::Kind;
   const double sideways = std::sqrt(d.x * d.x + d.y * d.y);
@@ -95,6 +146,8 @@ void find_patch(const Core& core, Vec3 d, std::uint32_t top, FacePatch& patch) {
     patch.normal = exact_normal((*core.corners)[0], (*core.corners)[1], (*core.corners)[2]);
   } else if (core.kind == Kind::hull) {
     add_hull_face(patch, *core.hull, d, top);
+  } else if (core.kind == Kind::cloud) {
+    add_cloud_face(patch, core, d);
   } else if (core.kind != Kind::point && core.kind != Kind::ellipsoid) {
     add_round_side(patch, core, d);
   }

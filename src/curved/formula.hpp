@@ -22,6 +22,12 @@ struct Side {
 struct Term {
   enum class Kind : std::uint8_t { side, all, any };
 
+  /// Negating every node negates the formula.
+  Term negated() const {
+    if (kind == Kind::side) return {kind, 1, {side.wall, !side.outer}};
+    return {kind == Kind::all ? Kind::any : Kind::all, size};
+  }
+
   Kind kind = Kind::any;
   std::uint32_t size = 1;  ///< The nodes in it, itself included.
   Side side{};
@@ -78,6 +84,9 @@ struct Formula {
 
   /// `yes` proves that the whole ball is in the solid, and `no` that none of it is.
   Truth holds(Vec3 point, double radius) const;
+
+  /// All that is outside the solid.
+  Formula complement() const;
 
   std::size_t bytes() const;
 

@@ -23,13 +23,20 @@ struct Wall {
   /// Holds g at every point within `radius` of `point`.
   Interval around(Vec3 point, double radius) const;
 
-  /// Takes a point into an expression's own frame.
+  /// For a round wall: the size of its section through a point, which is linear in the point.
+  double radius_at(Vec3 point) const { return dot(normal, point - centre) + offset; }
+
+  /// For a plane or a round wall: the most that g changes over a unit of length.
+  double steepness() const { return kind == Kind::plane ? 1 : std::sqrt(1 + dot(normal, normal)); }
+
+  /// Takes a point into an expression's own frame, or to where a round wall is a circle or a
+  /// sphere.
   Vec3 to_own(Vec3 point) const { return metric * (point - centre); }
 
   Kind kind = Kind::plane;
-  /// A round wall has g = |metric · (x - centre)| - normal · (x - centre) - offset, which is convex.
-  /// The metric's rows are square to each other, the longest has unit length, and the last is zero
-  /// for a cylinder or a cone. An expression's metric is the rotation into its own frame.
+  /// A round wall has g = |metric · (x - centre)| - normal · (x - centre) - offset, which is
+  /// convex. The metric's rows are square to each other, the longest has unit length, and the last
+  /// is zero for a cylinder or a cone. An expression's metric is the rotation into its own frame.
   Vec3 normal{};
   double offset = 0;
   Vec3 centre{};

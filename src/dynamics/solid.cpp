@@ -24,8 +24,10 @@ void measure_pieces(const Geometry& geometry, Solid& solid) {
       measure_pieces(*child.geometry, solid);
     return;
   }
-  const bool is_mesh = geometry.kind() == Geometry::Kind::mesh;
-  solid.thickness = std::min(solid.thickness, is_mesh ? 0 : least_width(geometry.own_bounds()));
+  const bool is_curved = geometry.kind() == Geometry::Kind::curved;
+  const bool may_be_thin = is_curved || geometry.kind() == Geometry::Kind::mesh;
+  solid.thickness = std::min(solid.thickness, may_be_thin ? 0 : least_width(geometry.own_bounds()));
+  solid.is_smooth = solid.is_smooth || is_curved;
   if (geometry.kind() != Convex::own_kind) return;
   const Core& core = geometry.as<Convex>().core();
   solid.is_smooth = solid.is_smooth || core.is_curved() || core.radius > 0;

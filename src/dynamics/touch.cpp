@@ -4,6 +4,7 @@
 
 #include "math/turning.hpp"
 #include "query/shape_pair.hpp"
+#include "shape/curved.hpp"
 
 namespace abut::detail::rigid {
 namespace {
@@ -24,6 +25,12 @@ struct Support {
   Vec3 normal;
   double gap;
 };
+
+// Whether its pieces have no thickness.
+bool is_skin(const Geometry& leaf) {
+  const Curved* const curved = curved_of(leaf);
+  return curved != nullptr ? curved->formula() == nullptr : leaf.kind() == Mesh::own_kind;
+}
 
 // Keeps the deepest, and then those that the least tilt about the kept ones would bring to touch.
 void thin_out(std::vector<ManifoldPoint>& points, double size) {
@@ -102,7 +109,7 @@ struct Patch::Gathering {
         visit(pair,
               std::array{swapped ? second.part : first.part, swapped ? first.part : second.part,
                          pair.elements[own], pair.elements[1 - own]},
-              swapped, ShapePair::are_meshes(first, second));
+              swapped, is_skin(first.geometry) && is_skin(second.geometry));
         return limit;
       });
       return limit;

@@ -40,9 +40,13 @@ void find_burial(const Sweep& a, const Sweep& b, const ImpactOptions& options, F
   const ShapePair shapes(a.shape, a.pose, b.shape, b.pose, options);
   bool buried = false;
   shapes.for_leaves(0, [&](const Leaflet& first, const Leaflet& second, bool) {
-    buried = ShapePair::are_meshes(first, second)
-                 ? shapes.meshes(first, second).buried_point().has_value()
-                 : buried_convex(first, second, shapes.counters()).has_value();
+    if (ShapePair::are_meshes(first, second)) {
+      buried = shapes.meshes(first, second).buried_point().has_value();
+    } else if (CurvedPair::suits(first, second)) {
+      buried = may_bury(first.geometry) && shapes.curved(first, second).burial().value;
+    } else {
+      buried = buried_convex(first, second, shapes.counters()).has_value();
+    }
     return buried ? -1 : 0;
   });
   if (!buried) return;

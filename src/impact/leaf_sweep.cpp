@@ -1,8 +1,10 @@
 #include "impact/leaf_sweep.hpp"
 
+#include "impact/curved_sweep.hpp"
 #include "impact/slices.hpp"
 #include "impact/triangle_impacts.hpp"
 #include "query/pieces.hpp"
+#include "shape/curved.hpp"
 
 namespace abut::detail {
 namespace {
@@ -25,7 +27,7 @@ MovingLeaf leaf_of(const MovingLeaf& shape, std::uint32_t branch) {
 std::optional<MovingLeaf> cover_of(const MovingLeaf& shape, std::uint32_t branch, Core& box) {
   const Compound::Branch* const fork = fork_of(shape, branch);
   MovingLeaf cover = fork != nullptr ? shape : leaf_of(shape, branch);
-  if (fork == nullptr && cover.as<Mesh>() == nullptr) return cover;
+  if (fork == nullptr && cover.as<Mesh>() == nullptr && cover.as<Curved>() == nullptr) return cover;
   const Aabb& bounds = fork != nullptr ? fork->box : cover.geometry->own_bounds();
   if (!is_bounded(bounds)) return std::nullopt;
   const Vec3 centre = (bounds.lo + bounds.hi) / 2;
@@ -37,6 +39,7 @@ std::optional<MovingLeaf> cover_of(const MovingLeaf& shape, std::uint32_t branch
 // The same for a leaf, by a piece that doesn't spin: a cylinder about the axis, if the leaf does.
 std::optional<MovingLeaf> steady_cover_of(const MovingLeaf& leaf, Core& kept) {
   std::optional<MovingLeaf> cover = cover_of(leaf, 0, kept);
+  if (!cover) return cover;
   const Mover& mover = cover->mover;
   if (!mover.spins()) return cover;
   if (cover->core == nullptr) return std::nullopt;
@@ -161,6 +164,8 @@ void LeafSweep::sweep_leaves(const MovingLeaf& a, const MovingLeaf& b, double fr
   std::optional<TimeSpan> span = time_in_reach(a, b, {from, 1}, options_.margin);
   if (span) span = skip_idle_turns(a, b, *span, options_.margin);
   if (!span || span->from > limit()) return;
+  if (first.as<Curved>() != nullptr || second.as<Curved>() != nullptr)
+    return sweep_cells(first, second, *span, swapped);
   if (first.as<Mesh>() != nullptr) return sweep_mesh(first, second, *span, swapped);
   if (second.as<Mesh>() != nullptr) return sweep_mesh(second, first, *span, !swapped);
   sweep_pieces(first, second, *span, swapped);
@@ -226,6 +231,19 @@ void LeafSweep::sweep_pieces(const MovingLeaf& a, const MovingLeaf& b, TimeSpan 
   ++counters_.primitive_tests;
   if (const auto impact = advance(a, b, {span, limit(), options_.margin, options_.tolerance}))
     offer(*impact, a, b, swapped);
+}
+
+void LeafSweep::sweep_cells(MovingLeaf a, MovingLeaf b, TimeSpan span, bool swapped) {
+  const auto impact =
+      sweep_curved(a, b, {span, limit(), options_.margin, options_.tolerance}, counters_);
+  if (!impact) return;
+  for (const auto& [leaf, feature] :
+       {std::pair(&a, impact->feature_a), std::pair(&b, impact->feature_b)}) {
+    if (leaf->core == nullptr) leaf->feature.element = feature.element;
+    if (const Mesh* const mesh = leaf->as<Mesh>())
+      leaf->corners = mesh->wiring().triangles()[feature.element];
+  }
+  offer(*impact, a, b, swapped);
 }
 
 void LeafSweep::offer(Impact impact, const MovingLeaf& a, const MovingLeaf& b, bool swapped) {

@@ -25,6 +25,7 @@ class LeafSweep {
   void sweep_halfspaces(const MovingLeaf& a, const MovingLeaf& b);
   void sweep_mesh(const MovingLeaf& mesh, const MovingLeaf& other, TimeSpan span, bool swapped);
   void sweep_pieces(const MovingLeaf& a, const MovingLeaf& b, TimeSpan span, bool swapped);
+  void sweep_cells(MovingLeaf a, MovingLeaf b, TimeSpan span, bool swapped);
   void offer(Impact impact, const MovingLeaf& a, const MovingLeaf& b, bool swapped);
 
   const ImpactOptions& options_;

@@ -50,13 +50,15 @@ Mover Mover::of(const Sweep& sweep, const char* name) {
 
 Vec3 MovingLeaf::centre() const {
   if (core != nullptr) return core->centre;
-  return as<Mesh>() != nullptr ? as<Mesh>()->tree().extent.centre : Vec3{};
+  if (as<Mesh>() != nullptr) return as<Mesh>()->tree().extent.centre;
+  const Aabb& box = geometry->own_bounds();
+  return is_bounded(box) ? (box.lo + box.hi) / 2 : Vec3{};
 }
 
 double MovingLeaf::radius() const {
   if (core != nullptr) return length(core->half) + core->radius;
   const Aabb& box = geometry->own_bounds();
-  return as<Mesh>() != nullptr ? length(highest(box.hi - centre(), centre() - box.lo)) : infinity;
+  return length(highest(box.hi - centre(), centre() - box.lo));
 }
 
 std::optional<double> MovingLeaf::wobble_in_place() const {
@@ -73,7 +75,7 @@ std::optional<double> MovingLeaf::wobble_in_place() const {
 
 std::optional<TimeSpan> time_in_reach(const MovingLeaf& a, const MovingLeaf& b, TimeSpan span,
                                       double margin) {
-  if (a.as<Halfspace>() != nullptr || b.as<Halfspace>() != nullptr) return span;
+  if (a.radius() == infinity || b.radius() == infinity) return span;
   const Orbit first(a.mover, a.centre(), a.radius()), second(b.mover, b.centre(), b.radius());
   Vec3 offset = (b.mover.origin - a.mover.origin) + (second.centre - first.centre);
   Vec3 drift = b.mover.velocity - a.mover.velocity;

@@ -90,6 +90,11 @@ inline Aabb joined(const Aabb& a, const Aabb& b) {
 inline Aabb including(const Aabb& box, Vec3 point) {
   return {lowest(box.lo, point), highest(box.hi, point)};
 }
+/// Bits 0, 1 and 2 of `number` choose the high end of x, y and z.
+inline Vec3 corner_of(const Aabb& box, unsigned number) {
+  return {((number & 1) != 0 ? box.hi : box.lo).x, ((number & 2) != 0 ? box.hi : box.lo).y,
+          ((number & 4) != 0 ? box.hi : box.lo).z};
+}
 inline Aabb widened(const Aabb& box, double margin) {
   const Vec3 step{margin, margin, margin};
   return {box.lo - step, box.hi + step};

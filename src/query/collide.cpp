@@ -12,6 +12,7 @@ bool leaves_within(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, 
     MeshPair pair = shapes.meshes(a, b);
     return meshes_within(pair, margin, shapes.warm());
   }
+  if (CurvedPair::suits(a, b)) return shapes.curved(a, b).within(margin, false).value;
   bool found = false;
   visit_pieces(a, b, shapes.search(margin), [&](const PiecePair& pair) {
     found = pair.within(margin);

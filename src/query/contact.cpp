@@ -17,6 +17,7 @@ struct Gathered {
 
   Contact contact{infinity, infinity, infinity};
   double tolerance = 0;
+  bool is_curved = false;
 };
 
 void add_pair(const PiecePair& pair, const Separation& gap, double limit, double tolerance,
@@ -48,7 +49,10 @@ void add_pair(const PiecePair& pair, const Separation& gap, double limit, double
 Gathered gather_contacts(const ShapePair& shapes, double reach, const ContactOptions& options) {
   Gathered all;
   shapes.for_leaves(reach, [&](const Leaflet& a, const Leaflet& b, bool swapped) {
-    visit_pieces(a, b, shapes.search(reach), [&](const PiecePair& pair) {
+    PieceSearch search = shapes.search(reach);
+    search.proves_depth = true;
+    all.is_curved = all.is_curved || CurvedPair::suits(a, b);
+    visit_pieces(a, b, search, [&](const PiecePair& pair) {
       const double tolerance = pair.tolerance(options.tolerance);
       const Separation gap = pair.separation({tolerance, true, reach});
       if (gap.lower <= reach) {
@@ -78,6 +82,18 @@ void tidy_points(Gathered& all) {
   points.erase(std::ranges::unique(points, {}, place).begin(), points.end());
   std::ranges::sort(points, {}, order);
   if (!points.empty()) all.contact.normal = points[0].normal;
+}
+
+// The cells of a curved shape may miss the nearest points, where Newton's method fails on them.
+void lead_with(const Distance& gap, const ContactOptions& options, Gathered& all) {
+  std::vector<ContactPoint>& points = all.contact.points;
+  all.tolerance = std::max(all.tolerance,
+                           gap.converged ? gap.upper - gap.lower : options.tolerance.value_or(0));
+  if (gap.point_a == gap.point_b || (!points.empty() && points[0].signed_distance <= gap.upper))
+    return;
+  all.contact.normal = unit(gap.point_b - gap.point_a);
+  points.insert(points.begin(), {gap.point_a, gap.point_b, all.contact.normal, gap.distance,
+                                 gap.feature_a, gap.feature_b});
 }
 
 void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gathered& all) {
@@ -130,6 +146,7 @@ Contact one_contact(const Separation& gap, double tolerance) {
   Gathered all = gather_contacts(shapes, std::max(options.margin, gap.upper), options);
   tidy_points(all);
   if (gap.distance > 0) {
+    if (all.is_curved) lead_with(gap, options, all);
     std::tie(all.contact.signed_distance, all.contact.lower, all.contact.upper) =
         std::tie(gap.distance, gap.lower, gap.upper);
     return all.finish();
@@ -138,7 +155,9 @@ Contact one_contact(const Separation& gap, double tolerance) {
   all.tolerance = std::max(all.tolerance, options.tolerance.value_or(1024 * roundoff * size));
   const bool buried = all.contact.lower > 0;
   if (options.search || buried) {
-    search_for_parting({a, pose_a, b, pose_b, options.counters}, gap, all);
+    const Tolerance finer =
+        all.is_curved && all.contact.lower <= 0 ? Tolerance(all.tolerance / 4) : std::nullopt;
+    search_for_parting({a, pose_a, b, pose_b, options.counters, finer}, gap, all);
   } else {
     all.contact.lower = -infinity;
   }

@@ -46,6 +46,8 @@ Separation separate_pieces(const Difference& difference, const SeparationGoal& g
   } else if (is_smooth_pair(difference.a(), difference.b())) {
     known = smooth_gap(difference, precision);
     if (known && !goal.depth && known->distance <= 0) known.reset();  // It has no shared point.
+  } else if (difference.a().kind == Kind::cloud || difference.b().kind == Kind::cloud) {
+    return separate(difference, goal, memory != nullptr ? &memory->simplex : nullptr);
   }
   if (known) return separation_from(difference, *known, goal.depth);
   SimplexMemory fresh;

@@ -80,6 +80,9 @@ void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b,
     if (const auto gap = mesh_distance(pair, nearest.limit(), asked, shapes.warm())) {
       offer(*gap, asked.value_or(2 * (gap->upper - gap->lower)));
     }
+  } else if (CurvedPair::suits(a, b)) {
+    CurvedPair pair = shapes.curved(a, b);
+    if (const auto gap = pair.distance(nearest.limit())) offer(*gap, pair.tolerance());
   } else if (const std::optional<Vec3> point = buried_convex(a, b, shapes.counters())) {
     offer({.point_a = *point, .point_b = *point}, 0);
   } else {

@@ -19,7 +19,7 @@ class Parting {
   bool clears(Vec3 direction, double distance) const {
     const Vec3 xyz = shapes_.pose_b.xyz() + direction * distance;
     return in_range(xyz) && !collide(shapes_.a, shapes_.pose_a, shapes_.b, moved(xyz),
-                                     {.counters = shapes_.counters});
+                                     {shapes_.tolerance, nullptr, shapes_.counters});
   }
 
   // The first clear place along a direction that is found before `limit`, to within `share` of it.

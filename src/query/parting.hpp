@@ -18,6 +18,7 @@ struct PartingSearch {
   const Shape& b;
   const Pose& pose_b;
   Counters* counters;
+  Tolerance tolerance;  ///< For `collide`.
 };
 
 /// A short move of b that leaves two colliding shapes just apart. `hints` are moves that part one

@@ -1,5 +1,6 @@
 #include "query/pieces.hpp"
 
+#include "query/curved_search.hpp"
 #include "query/mesh_pair.hpp"
 #include "shape/convex.hpp"
 #include "shape/halfspace.hpp"
@@ -132,12 +133,20 @@ void mesh_and_mesh(const Leaflet& a, const Leaflet& b, const PieceSearch& search
 
 double PiecePair::tolerance(Tolerance asked) const {
   if (asked) return *asked;
+  if (listed_ != nullptr) return tolerance_;
   if (known_ == nullptr) return default_tolerance(*difference_);
   return known_->upper > known_->lower ? 4 * (known_->upper - known_->lower) : 0;
 }
 
 Manifold PiecePair::manifold(const Separation& separation, double limit, double tolerance) const {
   if (known_ == nullptr) return clip_faces(*difference_, separation, limit, tolerance);
+  if (listed_ != nullptr) {
+    Manifold near;
+    for (const ManifoldPoint& point : std::span(listed_->points).first(listed_->count)) {
+      if (point.separation <= limit) near.points[near.count++] = point;
+    }
+    return near;
+  }
   if (core_ != nullptr) return clip_to_plane(*core_, separation, limit, tolerance);
   return {{ManifoldPoint{separation.point_a, separation.point_b, separation.normal,
                          separation.distance, 0}},
@@ -146,7 +155,9 @@ Manifold PiecePair::manifold(const Separation& separation, double limit, double 
 
 void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,
                  PieceVisitor& visitor) {
-  if (a.kind() == Convex::own_kind) {
+  if (CurvedPair::suits(a, b)) {
+    CurvedPair(a, b, search.tolerance, search.counters).walk(search, visitor);
+  } else if (a.kind() == Convex::own_kind) {
     ++search.counters.primitive_tests;
     const Placing b_in_a(a.pose, b.pose);
     const Difference difference(a.geometry.as<Convex>().core(), b.geometry.as<Convex>().core(),

@@ -6,8 +6,9 @@
 #include "query/convex_pair.hpp"
 #include "query/leaves.hpp"
 
-// A pair of leaves comes down to pairs of convex pieces: a convex shape, a triangle, a halfspace.
-// Queries see only these, so none of them has a case for any pair of shapes.
+// A pair of leaves comes down to pairs of convex pieces: a convex shape, a triangle, a halfspace,
+// or a cell of a curved shape. Queries see only these, so none of them has a case for any pair of
+// shapes.
 
 namespace abut::detail {
 
@@ -21,6 +22,15 @@ class PiecePair {
   /// is not null.
   PiecePair(const Separation& separation, const Core* core, const Pose& frame)
       : known_(&separation), core_(core), frame_(frame) {}
+
+  /// For two cells of which one is curved. Their points are known, and are on the true surfaces.
+  PiecePair(const Difference& cells, const Separation& separation, const Manifold& manifold,
+            double tolerance, const Pose& frame)
+      : difference_(&cells),
+        known_(&separation),
+        listed_(&manifold),
+        tolerance_(tolerance),
+        frame_(frame) {}
 
   /// False proves that they are further apart than `margin`.
   bool within(double margin) const {
@@ -55,6 +65,8 @@ class PiecePair {
  private:
   const Difference* difference_ = nullptr;
   const Separation* known_ = nullptr;
+  const Manifold* listed_ = nullptr;
+  double tolerance_ = 0;
   const Core* core_ = nullptr;
   const Pose& frame_;
   ConvexMemory* memory_ = nullptr;
@@ -72,6 +84,9 @@ class PieceVisitor {
 struct PieceSearch {
   double limit;
   Counters& counters;
+  // These two are for curved shapes.
+  Tolerance tolerance{};
+  bool proves_depth = false;  ///< Whether the deepest pair's `upper` should be tight.
 };
 
 void walk_pieces(const Leaflet& a, const Leaflet& b, const PieceSearch& search,

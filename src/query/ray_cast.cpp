@@ -1,7 +1,7 @@
 #include "abut/error.hpp"
 #include "convex/convex_ray.hpp"
 #include "math/require.hpp"
-#include "query/leaves.hpp"
+#include "query/curved_search.hpp"
 #include "query/mesh_queries.hpp"
 #include "shape/convex.hpp"
 #include "shape/halfspace.hpp"
@@ -12,12 +12,13 @@ namespace {
 class RayCast {
  public:
   RayCast(const Geometry& geometry, const Pose& pose, const Ray& ray, double limit,
-          Counters& counters)
+          Tolerance tolerance, Counters& counters)
       : tree_(geometry, pose),
         ray_(ray),
         direction_(unit(ray.direction)),
         own_(seen_from(pose)),
         limit_(limit),
+        tolerance_(tolerance),
         counters_(counters) {}
 
   void open(std::uint32_t branch) {
@@ -55,6 +56,13 @@ class RayCast {
   std::optional<RayHit> cast_at_solid(const Leaflet& leaf) const {
     ++counters_.primitive_tests;
     const auto [origin, direction] = seen_from(leaf.pose);
+    if (leaf.kind() == Geometry::Kind::curved) {
+      std::optional<RayHit> hit =
+          cast_at_curved(leaf.geometry, {origin, direction}, limit_, tolerance_, counters_);
+      if (hit) hit->point = ray_.origin + direction_ * hit->distance;
+      if (hit) hit->normal = rotation_of(leaf.pose) * hit->normal + Vec3{};
+      return hit;
+    }
     std::optional<Entry> entry;
     if (leaf.kind() == Convex::own_kind) {
       entry = cast_at_core(leaf.geometry.as<Convex>().core(), origin, direction);
@@ -84,6 +92,7 @@ class RayCast {
   Vec3 direction_;
   Ray own_;  // In the shape's frame.
   double limit_;
+  Tolerance tolerance_;
   Counters& counters_;
 };
 
@@ -101,7 +110,7 @@ std::optional<abut::RayHit> abut::ray_cast(const Shape& shape, const Pose& pose,
   const auto& geometry = detail::Access::geometry(shape);
   if (!geometry) return std::nullopt;
   Counters uncounted;
-  detail::RayCast cast(*geometry, pose, ray, limit,
+  detail::RayCast cast(*geometry, pose, ray, limit, options.tolerance,
                        options.counters != nullptr ? *options.counters : uncounted);
   cast.open(0);
   return cast.first;

@@ -38,7 +38,7 @@ std::optional<abut::SegmentClip> abut::clip_segment(const Shape& shape, const Po
   const detail::Geometry* const geometry = detail::Access::geometry(shape).get();
   if (geometry == nullptr) return std::nullopt;
   if (geometry->kind() != Kind::convex && geometry->kind() != Kind::halfspace)
-    throw Error("shape must be convex or a halfspace, not a mesh or a compound");
+    throw Error("shape must be convex or a halfspace, not a mesh, a compound or a curved model");
   const detail::Mat3 turn = detail::rotation_of(pose);
   const Vec3 start = transposed_times(turn, from - pose.xyz());
   const Vec3 end = transposed_times(turn, to - pose.xyz());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "math/require.hpp"
-#include "query/pieces.hpp"
+#include "query/curved_search.hpp"
 #include "query/warm_start.hpp"
 #include "shape/convex.hpp"
 
@@ -37,6 +37,7 @@ class ShapePair {
         b_(Access::geometry(b).get()),
         pose_a_(pose_a),
         pose_b_(pose_b),
+        tolerance_(options.tolerance),
         counters_(options.counters != nullptr ? *options.counters : uncounted_) {
     require_length(options.tolerance, "tolerance");
     if constexpr (requires { options.cache; }) {
@@ -47,7 +48,7 @@ class ShapePair {
 
   Counters& counters() const { return counters_; }
   WarmStart* warm() const { return warm_; }
-  PieceSearch search(double limit) const { return {limit, counters_}; }
+  PieceSearch search(double limit) const { return {limit, counters_, tolerance_}; }
 
   /// Whether both shapes are convex, so that one pair of pieces is the whole of them.
   bool is_convex() const { return is_one_piece(a_) && is_one_piece(b_); }
@@ -73,6 +74,10 @@ class ShapePair {
     return {a.geometry.as<Mesh>(), a.pose, b.geometry.as<Mesh>(), b.pose, &counters_};
   }
 
+  CurvedPair curved(const Leaflet& a, const Leaflet& b) const {
+    return {a, b, tolerance_, counters_};
+  }
+
  private:
   static bool is_one_piece(const Geometry* shape) {
     return shape != nullptr &&
@@ -81,6 +86,7 @@ class ShapePair {
 
   const Geometry *a_, *b_;
   const Pose &pose_a_, &pose_b_;
+  Tolerance tolerance_;
   Counters uncounted_;
   Counters& counters_;
   WarmStart* warm_ = nullptr;

@@ -15,8 +15,10 @@ class Curved : public Geometry {
  public:
   static constexpr Kind own_kind = Kind::curved;
 
-  /// They cover at least the part in `region`, which matters only if the shape is unbounded.
-  virtual std::unique_ptr<Cells> cells(const Aabb& region) const = 0;
+  /// If the shape is unbounded they cover only a part: enough to hold its nearest point to any
+  /// point within `range` of its origin. An infinite range means a million times its features'
+  /// size.
+  virtual std::unique_ptr<Cells> cells(double range) const = 0;
 
   /// Null for a surface.
   virtual const Formula* formula() const { return nullptr; }
@@ -29,6 +31,10 @@ class Curved : public Geometry {
  protected:
   Curved() : Geometry(own_kind) {}
 };
+
+/// A box that holds the cells' shape when it is turned, and is within about a millionth of its size
+/// of the tightest. It is `empty_box` if the shape is proved empty.
+Aabb box_around(Cells& cells, const Mat3& rotation = {});
 
 /// Null if the shape is of another kind.
 inline const Curved* curved_of(const Geometry& geometry) {

@@ -1,0 +1,183 @@
+#include "curved/touches.hpp"
+
+#include "curved/kiss.hpp"
+
+namespace abut::detail {
+namespace {
+
+// How closely cells follow a surface where it touches, as a share of the smaller shape's size.
+// Their points are then moved on to it, so this sets only how many there are.
+constexpr double finest_share = 2e-4;
+
+class TouchSearch {
+ public:
+  TouchSearch(CellGauge& gauge, double limit) : gauge_(gauge), limit_(limit) {
+    const auto [small, large] =
+        std::minmax({gauge.a.root()->core.size(), gauge.b.root()->core.size()});
+    finest_ = std::max(finest_share * (small > 0 ? small : large), 32 * gauge.error);
+  }
+
+  std::vector<CellTouch> run(const CellPair& root) {
+    // Where surfaces fit over an area, the cells stay coarser.
+    constexpr std::size_t enough_pairs = 512, most_steps = 100'000;
+    visit(root);
+    for (std::size_t steps = 0; !open_.empty(); ++steps) {
+      std::ranges::pop_heap(open_, {}, &Open::urgency);
+      const Open top = open_.back();
+      open_.pop_back();
+      const bool is_mixed = top.urgency == infinity;
+      if (steps < most_steps && (is_mixed || open_.size() + curved_ < enough_pairs)) {
+        top.pair.divide(gauge_.a, gauge_.b, [this](const CellPair& child) { visit(child); });
+      } else if (!is_mixed) {
+        list(top.pair, top.gap);
+      }
+    }
+    sort();
+    polish_dips();
+    sort();
+    return std::move(touches_);
+  }
+
+ private:
+  struct Open {
+    CellPair pair;
+    Separation gap;
+    double urgency;
+  };
+
+  static double depth_of(const CellTouch& touch) { return touch.manifold.points[0].separation; }
+
+  void sort() {
+    std::ranges::sort(touches_, {}, [](const CellTouch& touch) {
+      const Vec3 at = touch.manifold.points[0].point_a;
+      return std::array{depth_of(touch), at.x, at.y, at.z};
+    });
+  }
+
+  void visit(CellPair pair) {
+    gauge_.estimate(pair);
+    if (pair.lower > limit_) return;
+    const bool is_mixed = pair.a->is_mixed || pair.b->is_mixed;
+    Separation gap;
+    if (is_mixed) {
+      gauge_.measure(pair, pair.excess() / 16, limit_);
+    } else {
+      gap = gauge_.measure_depth(pair, pair.excess() / 16 + 4 * gauge_.error, limit_);
+    }
+    if (pair.lower > limit_) return;
+    const double urgency = pair.excess() / std::max(finest_, std::abs(gap.distance) / 4);
+    if (!is_mixed && urgency <= 1) return list(pair, gap);
+    open_.push_back({pair, gap, is_mixed ? infinity : urgency});
+    std::ranges::push_heap(open_, {}, &Open::urgency);
+  }
+
+  // The normal is that of a smooth side, or of the flatter if both are. So neither the edges of
+  // cells nor the seams between them are felt.
+  std::optional<Witness> snap(const CellPair& pair, ManifoldPoint& point) const {
+    const Mat3& turn = gauge_.b_in_a.rotation;
+    const Vec3 n = point.normal;
+    const std::optional<Facing> a =
+        gauge_.a.face(*pair.a, point.point_a - n * gauge_.a.radius(), n);
+    const std::optional<Facing> b = gauge_.b.face(
+        *pair.b, gauge_.to_b(point.point_b + n * gauge_.b.radius()), transposed_times(turn, -n));
+    if (!a || !b) return std::nullopt;
+    const Vec3 from_b = turn * -b->normal;
+    const bool a_is_closer = dot(a->normal, n) >= dot(from_b, n);
+    const bool by_a = a->is_smooth != b->is_smooth ? a->is_smooth : a_is_closer == a->is_smooth;
+    point.normal = by_a ? a->normal : from_b;
+    if (dot(point.normal, n) < 0.5) return std::nullopt;
+    point.point_a = a->site.point + n * gauge_.a.radius();
+    point.point_b = gauge_.b_in_a.apply(b->site.point) - n * gauge_.b.radius();
+    point.separation = dot(point.normal, point.point_b - point.point_a);
+    if (by_a) {
+      point.point_a = point.point_b - point.normal * point.separation;
+    } else {
+      point.point_b = point.point_a + point.normal * point.separation;
+    }
+    return Witness{a->site, b->site, point.normal};
+  }
+
+  void list(const CellPair& pair, const Separation& gap) {
+    const Manifold rough = clip_faces({pair.a->core, pair.b->core, gauge_.b_in_a}, gap,
+                                      std::max(limit_, gap.distance), 32 * gauge_.error);
+    CellTouch touch{pair.a, pair.b, {}, {}, 0};
+    auto& [points, count] = touch.manifold;
+    for (ManifoldPoint point : std::span(rough.points).first(rough.count)) {
+      const std::optional<Witness> witness = snap(pair, point);
+      if (!witness) continue;
+      points[count++] = point;
+      if (count > 1 && point.separation >= points[0].separation) continue;
+      std::swap(points[0], points[count - 1]);
+      touch.deepest = *witness;
+    }
+    if (count == 0) return;
+    if (pair.excess() > 0) {
+      ++curved_;
+      touch.breadth = 8 * std::sqrt(pair.excess()) * std::sqrt(finest_ / finest_share);
+    }
+    touches_.push_back(touch);
+  }
+
+  // A touch with no deeper one nearby is taken to the bottom of its dip.
+  void polish_dips() {
+    constexpr int most_dips = 12;
+    std::vector<Vec3> deeper;
+    int dips = 0;
+    double bottom = infinity;
+    for (CellTouch& touch : touches_) {
+      ManifoldPoint& point = touch.manifold.points[0];
+      const auto is_near = [&](Vec3 other) {
+        return length(other - point.point_a) < touch.breadth;
+      };
+      const bool is_dip =
+          touch.breadth > 0 && dips < most_dips && std::ranges::none_of(deeper, is_near);
+      if (touch.breadth > 0 && dips < most_dips) deeper.push_back(point.point_a);
+      dips += is_dip ? 1 : 0;
+      if (const auto exact = is_dip ? kiss(gauge_, touch.deepest) : std::nullopt) {
+        const Vec3 n = exact->normal, on_a = exact->a.point + n * gauge_.a.radius();
+        const double gap = dot(n, gauge_.step(*exact)) - gauge_.radii;
+        if (gap <= point.separation + touch.a->excess + touch.b->excess + 32 * gauge_.error &&
+            dot(n, point.normal) > 0.5) {
+          point = {on_a, on_a + n * gap, n, gap, 0};
+          touch.deepest = *exact;
+          bottom = std::min(bottom, gap);
+          continue;
+        }
+      }
+      if (is_dip || touch.breadth == 0) bottom = std::min(bottom, point.separation);
+    }
+    // A normal from one side can make a point beside the bottom seem a little deeper than it.
+    for (CellTouch& touch : touches_) {
+      for (ManifoldPoint& point : std::span(touch.manifold.points).first(touch.manifold.count)) {
+        if (point.separation >= bottom) continue;
+        point.separation = bottom + gauge_.error;
+        point.point_b = point.point_a + point.normal * point.separation;
+      }
+    }
+  }
+
+  CellGauge& gauge_;
+  double limit_, finest_;
+  std::vector<Open> open_;  // A heap.
+  std::vector<CellTouch> touches_;
+  std::size_t curved_ = 0;
+};
+
+}  // namespace
+
+std::vector<CellTouch> find_touches(CellGauge& gauge, double limit) {
+  const std::optional<CellPair> root = gauge.root();
+  return root ? TouchSearch(gauge, limit).run(*root) : std::vector<CellTouch>{};
+}
+
+// A point of one core with a ball about it in the other stays there through any shorter move.
+double proved_gap(const CellGauge& gauge, const Witness& witness, double tolerance) {
+  const double apart = gauge.upper(witness);
+  if (dot(witness.normal, gauge.step(witness)) >= 0) return apart;
+  double room = gauge.a.room_at(gauge.b_in_a.apply(witness.b.point), tolerance);
+  if (room < apart + gauge.radii - 2 * tolerance)
+    room = std::max(room, gauge.b.room_at(gauge.to_b(witness.a.point), tolerance));
+  return room > 0 ? gauge.error - room - gauge.radii : apart;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,69 @@
+#include "shape/curved.hpp"
+
+#include <queue>
+
+#include "curved/cells.hpp"
+
+namespace abut::detail {
+namespace {
+
+// No point of the shape is further along a unit direction. The cell that reaches furthest is
+// divided until a point of the shape is nearly as far.
+double extent_along(Cells& cells, Vec3 direction) {
+  constexpr int most_steps = 1024;
+  struct Reach {
+    bool operator<(const Reach& other) const {
+      return height != other.height ? height < other.height : cell->excess > other.cell->excess;
+    }
+
+    double height;
+    Vec3 point;
+    Cell* cell;
+  };
+  std::priority_queue<Reach> open;
+  const auto push = [&](Cell* cell) {
+    const Vec3 point = cell->core.support(cell->core.furthest_piece(direction, no_hint), direction);
+    open.push({dot(direction, point), point, cell});
+  };
+  push(cells.root());
+  double reached = -infinity;
+  for (int steps = 0; !open.empty(); ++steps) {
+    const auto [height, point, cell] = open.top();
+    const double tolerance = 0x1p-21 * std::min(cells.root()->core.size(), 64 * cell->core.reach);
+    if (height - cell->excess > reached) {
+      if (const std::optional<Site> site = cells.settle(*cell, point))
+        reached = std::max(reached, dot(direction, site->point));
+    }
+    if (height - reached <= tolerance || cell->excess <= cells.error() || steps == most_steps)
+      return height + cells.radius() + 4 * cells.error();
+    open.pop();
+    for (Cell* const below : cells.below(*cell)) push(below);
+  }
+  return -infinity;
+}
+
+}  // namespace
+
+Aabb box_around(Cells& cells, const Mat3& rotation) {
+  if (cells.root() == nullptr) return empty_box;
+  const auto extents = [&](double sign) {
+    const auto& [x, y, z] = rotation.row;
+    return Vec3{extent_along(cells, x * sign), extent_along(cells, y * sign),
+                extent_along(cells, z * sign)} *
+           sign;
+  };
+  const Aabb box{extents(-1), extents(1)};
+  const Vec3 size = box.hi - box.lo;
+  return std::min({size.x, size.y, size.z}) >= 0 ? box : empty_box;
+}
+
+Aabb Curved::bounds(const Pose& pose) const {
+  if (!is_bounded(bounds_)) return all_space;
+  const Mat3 rotation = rotation_of(pose);
+  Aabb turned = including(including(empty_box, rotation * bounds_.lo), rotation * bounds_.hi);
+  if (!is_axis_aligned(pose)) turned = box_around(*cells(0), rotation);
+  if (turned.lo.x > turned.hi.x) turned = {};
+  return {outward_sum(turned.lo, pose.xyz(), -1), outward_sum(turned.hi, pose.xyz(), 1)};
+}
+
+}  // namespace abut::detail
