@@ -182,8 +182,15 @@ target_sources(abut_abut PRIVATE
 
 target_sources(abut_abut PRIVATE
   curved/bezier.cpp
+  curved/crossing.cpp
   curved/knots.cpp
   curved/patch_surface.cpp
+  curved/scrap.cpp
+  curved/strands.cpp
+  curved/tracer.cpp
+  curved/wall_crossing.cpp
+  expr/gradient.cpp
+  query/curves.cpp
 )
 
 # Each of these includes itself once for every instruction set.

@@ -13,6 +13,7 @@ abut_test(core_tests
     convex/overlap_test.cpp
     convex/segment_test.cpp
     curved/bezier_test.cpp
+    curved/curves_test.cpp
     expr/expression_test.cpp
     impact/ccd_data_test.cpp
     impact/constructed_test.cpp

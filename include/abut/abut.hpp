@@ -6,6 +6,7 @@
 #include "abut/clash.hpp"
 #include "abut/clash_file.hpp"
 #include "abut/cloth.hpp"
+#include "abut/curves.hpp"
 #include "abut/demos.hpp"
 #include "abut/ellipsoids.hpp"
 #include "abut/error.hpp"

@@ -76,6 +76,17 @@ void halve(std::span<const Weighted> net, int columns, int axis, std::span<Weigh
   }
 }
 
+double net_sag(std::span<const Vec3> net, int columns, int axis) {
+  const NetLines lines(net.size(), columns, axis);
+  double sag = 0;
+  for (std::size_t line = 0; line < lines.count; ++line) {
+    const auto at = [&](std::size_t i) { return net[line * lines.apart + i * lines.step]; };
+    for (std::size_t i = 1; i + 1 < lines.order; ++i)
+      sag = std::max(sag, segment_gap(at(i), at(0), at(lines.order - 1)));
+  }
+  return sag;
+}
+
 void trim(std::span<Weighted> net, int columns, int axis, double from, double to) {
   const NetLines lines(net.size(), columns, axis);
   const double share = from / to;

@@ -61,6 +61,19 @@ void halve(std::span<const Weighted> net, int columns, int axis, std::span<Weigh
 /// Leaves the part of a net between two values of u (axis 0) or v (axis 1), with from < to.
 void trim(std::span<Weighted> net, int columns, int axis, double from, double to);
 
+/// How far the points of a net's lines along one axis stray from those lines' chords.
+double net_sag(std::span<const Vec3> net, int columns, int axis);
+
+/// The distance from a point to a segment.
+inline double segment_gap(Vec3 point, Vec3 from, Vec3 to) {
+  const Vec3 arm = point - from, chord = to - from;
+  const double along = dot(arm, chord) / std::max(dot(chord, chord), least_size * least_size);
+  return length(arm - chord * std::clamp(along, 0.0, 1.0));
+}
+
+/// Points are sorted along this to find their neighbours, as no ordinary edge is square to it.
+inline constexpr Vec3 skew_direction{0.4371, 0.5923, 0.6719};
+
 /// The spans of a NURBS surface, a row for each span of u. Throws Error that names the field, for
 /// bad degrees, points, knots or weights.
 std::vector<Bezier> bezier_spans(const NurbsPatch& patch);

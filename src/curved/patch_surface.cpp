@@ -10,32 +10,15 @@ namespace abut::detail {
 
 namespace {
 
-// How far the control points of the lines along one axis stray from those lines' chords.
-double net_sag(std::span<const Weighted> net, int columns, int axis) {
-  const NetLines lines(net.size(), columns, axis);
-  double sag = 0;
-  for (std::size_t line = 0; line < lines.count; ++line) {
-    const auto at = [&](std::size_t i) { return net[line * lines.apart + i * lines.step].point(); };
-    const Vec3 start = at(0), chord = at(lines.order - 1) - start;
-    for (std::size_t i = 1; i + 1 < lines.order; ++i) {
-      const Vec3 arm = at(i) - start;
-      const double along = dot(arm, chord) / std::max(dot(chord, chord), least_size * least_size);
-      sag = std::max(sag, length(arm - chord * std::clamp(along, 0.0, 1.0)));
-    }
-  }
-  return sag;
-}
-
 // The thickness of a slab that holds the net, and so both the patch and its two triangles.
-double net_thickness(std::span<const Weighted> net, int columns) {
-  const Vec3 across = cross(net.back().point() - net[0].point(),
-                            net[columns - 1].point() - net[net.size() - columns].point());
+double net_thickness(std::span<const Vec3> net, int columns) {
+  const Vec3 across = cross(net.back() - net[0], net[columns - 1] - net[net.size() - columns]);
   if (max_norm(across) == 0) return 0;
   const Vec3 normal = unit(across);
   double low = infinity, high = -infinity;
-  for (const Weighted& control : net) {
-    low = std::min(low, dot(normal, control.point()));
-    high = std::max(high, dot(normal, control.point()));
+  for (const Vec3& point : net) {
+    low = std::min(low, dot(normal, point));
+    high = std::max(high, dot(normal, point));
   }
   return high - low;
 }
@@ -60,14 +43,17 @@ struct SpanCuts {
 
 void ask_for_cuts(const Bezier& span, double tolerance, SpanCuts& u, SpanCuts& v) {
   std::vector<Weighted> strip, net;
+  std::vector<Vec3> points(span.net.size());
   for (std::size_t i = 0; i < u.pieces.size(); ++i) {
     strip = span.net;
     trim(strip, span.columns, 0, u.at[i], u.at[i + 1]);
     for (std::size_t j = 0; j < v.pieces.size(); ++j) {
       net = strip;
       trim(net, span.columns, 1, v.at[j], v.at[j + 1]);
-      const double sag_u = net_sag(net, span.columns, 0), sag_v = net_sag(net, span.columns, 1);
-      const double thickness = net_thickness(net, span.columns);
+      std::ranges::transform(net, points.begin(), &Weighted::point);
+      const double sag_u = net_sag(points, span.columns, 0),
+                   sag_v = net_sag(points, span.columns, 1);
+      const double thickness = net_thickness(points, span.columns);
       const double excess = std::max(sag_u + sag_v, thickness);
       if (excess <= std::max(tolerance, span.error)) continue;
       // Each falls with the square of the step. The spare tenth saves a second cut of most pieces.
@@ -85,8 +71,7 @@ void ask_for_cuts(const Bezier& span, double tolerance, SpanCuts& u, SpanCuts& v
 // Points each of the `border` vertices at one of those within `slack` of it.
 void match_border(const std::vector<Vec3>& vertices, std::vector<std::uint32_t> border,
                   double slack, std::vector<std::uint32_t>& same) {
-  // No edge of an ordinary model is square to this direction.
-  const auto key = [&](std::uint32_t i) { return dot(vertices[i], Vec3{0.4371, 0.5923, 0.6719}); };
+  const auto key = [&](std::uint32_t i) { return dot(vertices[i], skew_direction); };
   std::ranges::sort(border, {}, [&](std::uint32_t i) { return std::pair{key(i), i}; });
   std::vector<std::uint32_t> kept;
   for (const std::uint32_t i : border) {

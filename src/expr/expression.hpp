@@ -22,8 +22,8 @@ struct Interval {
 };
 
 /// On a box, f(x) - gradient · (x - centre) lies in `rest`, in real arithmetic. Where f is smooth,
-/// the width of `rest` falls with the square of the box's size. If f may be undefined, `rest` is the
-/// whole line and `gradient` is zero.
+/// the width of `rest` falls with the square of the box's size. If f may be undefined, `rest` is
+/// the whole line and `gradient` is zero.
 struct Slope {
   Vec3 centre, gradient;
   Interval rest;
@@ -43,6 +43,8 @@ class Expression {
   Jet at(Vec3 point) const;
   Interval over(const Aabb& box) const;
   Slope slope_over(const Aabb& box) const;
+  /// Holds the gradients on a box, those on both sides of a crease too. It may be all of space.
+  Aabb gradient_over(const Aabb& box) const;
 
   /// f <= 0 where all of `parts` are, or where any is.
   struct Junction {
