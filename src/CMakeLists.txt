@@ -149,6 +149,11 @@ target_sources(abut_abut PRIVATE
   expr/junction.cpp
   expr/parse.cpp
   expr/tape.cpp
+  curved/patchwork.cpp
+  curved/skin.cpp
+  curved/solid_surface.cpp
+  shape/solid_moments.cpp
+  shape/torus_surface.cpp
 )
 
 target_sources(abut_abut PRIVATE

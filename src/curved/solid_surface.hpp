@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "abut/shape.hpp"
 #include "curved/formula.hpp"
 
@@ -9,5 +11,12 @@ namespace abut::detail {
 /// from outside. Where an expression is undefined there is material. Throws Error if the tolerance
 /// would need more than max_triangles.
 MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance);
+
+/// Whether any of a ball matters. An empty function wants all.
+using Wanted = std::function<bool(Vec3 centre, double radius)>;
+
+/// The same, but coarse or missing where it is not wanted.
+MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance,
+                          const Wanted& wanted);
 
 }  // namespace abut::detail

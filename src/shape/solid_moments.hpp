@@ -5,7 +5,7 @@
 
 namespace abut::detail {
 
-/// Of the solid's share of `bounds`. Where an expression is undefined there is material.
+/// Of a solid that `bounds` hold. Where an expression is undefined there is material.
 Moments solid_moments(const Formula& formula, const Aabb& bounds);
 
 }  // namespace abut::detail

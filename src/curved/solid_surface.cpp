@@ -1,0 +1,19 @@
+#include "curved/solid_surface.hpp"
+
+#include "curved/skin.hpp"
+
+namespace abut::detail {
+
+MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance) {
+  return tessellate_solid(formula, region, tolerance, {});
+}
+
+MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance,
+                          const Wanted& wanted) {
+  Skin skin(find_patchwork(formula, region, tolerance, wanted), tolerance);
+  skin.refine(wanted);
+  if (!wanted) skin.thin();
+  return skin.triangles();
+}
+
+}  // namespace abut::detail
