@@ -16,6 +16,7 @@ abut_test(core_tests
     curved/curves_test.cpp
     curved/solid_surface_test.cpp
     expr/expression_test.cpp
+    curved/curved_bounds_test.cpp
     impact/ccd_data_test.cpp
     impact/constructed_test.cpp
     impact/deforming_test.cpp
@@ -35,6 +36,7 @@ abut_test(core_tests
     shape/mesh_test.cpp
     support/allocations.cpp
     support/ccd_queries.cpp
+    support/models.cpp
     support/motions.cpp
     support/oracle.cpp
     support/polyhedra.cpp

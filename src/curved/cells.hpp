@@ -10,6 +10,12 @@ namespace abut::detail {
 
 /// A convex set that holds a part of a shape.
 struct Cell {
+  /// The mean of its corners, if it is a cloud.
+  Vec3 middle() const {
+    Vec3 sum;
+    for (const Vec3& corner : core.cloud) sum = sum + corner;
+    return sum / static_cast<double>(core.cloud.size());
+  }
   Core core{};
   /// About how far its points may lie from the shape. It only steers a search, and falls with the
   /// square of the cell's width. At zero the cell is itself a part of the shape, and is not

@@ -123,9 +123,11 @@ std::array<Vec3, 2> CellGauge::nearest_points(const Witness& witness) const {
   return {shared, shared};
 }
 
-std::optional<Witness> CellGauge::settle(const CellPair& pair) const {
-  const std::optional<Site> first = a.settle(*pair.a, pair.on_a);
-  const std::optional<Site> second = first ? b.settle(*pair.b, to_b(pair.on_b)) : std::nullopt;
+std::optional<Witness> CellGauge::settle(CellPair& pair) const {
+  const Vec3 on_b = to_b(pair.on_b);
+  const std::optional<Site> first = a.settle(*pair.a, pair.on_a), second = b.settle(*pair.b, on_b);
+  pair.astray = {first ? length(first->point - pair.on_a) : pair.a->excess,
+                 second ? length(second->point - on_b) : pair.b->excess};
   if (!first || !second) return std::nullopt;
   return Witness{*first, *second, pair.normal};
 }

@@ -14,18 +14,27 @@ struct CellPair {
     return excess() <= tolerance / 256 && !a->is_branch && !b->is_branch;
   }
 
-  /// Calls visit(pair) for the pairs that replace it once its coarser cell is divided.
+  /// About how much nearer the cells are than the shapes, where they are nearest.
+  double slack() const { return std::min(excess(), astray[0] + astray[1]); }
+
+  /// Calls visit(pair) for the pairs that replace it once a cell is divided. That is the one whose
+  /// nearest point is further astray, as at a shape's own corner nothing is gained. Failing that,
+  /// it is the coarser.
   template <class Visit>
   void divide(Cells& cells_a, Cells& cells_b, Visit visit) const {
-    const bool of_a = a->excess >= b->excess;
+    bool of_a = astray[0] > astray[1];
+    if (astray[0] == astray[1] || (of_a ? a : b)->excess <= 0x1p-20 * excess())
+      of_a = a->excess >= b->excess;
     for (Cell* const cell : of_a ? cells_a.below(*a) : cells_b.below(*b))
-      visit(CellPair{of_a ? cell : a, of_a ? b : cell, lower, normal});
+      visit(CellPair{of_a ? cell : a, of_a ? b : cell, lower, normal, {slack(), slack()}});
   }
 
   Cell *a, *b;
   double lower = -infinity;  ///< The shapes' parts in them are at least this far apart.
   Vec3 normal{};             ///< From a to b: the best that is known for a plane between them.
-  Vec3 on_a{}, on_b{};       ///< If it is measured: points of the cores that are about nearest.
+  /// How far each nearest point is from its shape, once it is settled. Until then they are equal.
+  std::array<double, 2> astray{infinity, infinity};
+  Vec3 on_a{}, on_b{};  ///< If it is measured: points of the cores that are about nearest.
   bool is_measured = false;
 };
 
@@ -54,7 +63,7 @@ class CellGauge {
   Separation measure_depth(CellPair& pair, double precision, double beyond);
 
   /// For a measured pair.
-  std::optional<Witness> settle(const CellPair& pair) const;
+  std::optional<Witness> settle(CellPair& pair) const;
 
   Vec3 to_b(Vec3 point) const { return transposed_times(b_in_a.rotation, point - b_in_a.offset); }
   Vec3 step(const Witness& witness) const {

@@ -75,7 +75,7 @@ class NearSearch {
   }
 
   void measure(CellPair& pair) {
-    gauge_.measure(pair, std::max(pair.excess() / 16, tolerance_ / 8),
+    gauge_.measure(pair, std::max(pair.slack() / 64, tolerance_ / 8),
                    std::min(goal_.beyond, found_.upper));
   }
 
@@ -95,8 +95,7 @@ class NearSearch {
       if (is_moot(pair) || (!order_.empty() && ticket_for(pair) < order_.front()))
         return push(pair);
     }
-    if (pair.is_measured && (excess <= tolerance_ || pair.lower + excess < found_.upper))
-      offer(gauge_.settle(pair));
+    if (pair.is_measured) offer(gauge_.settle(pair));
     if (is_moot(pair) || found_.upper <= goal_.enough + tolerance_) return push(pair);
     if (pair.is_spent(tolerance_)) {
       // No point of a shape is found here, and yet none is ruled out.

@@ -33,7 +33,7 @@ std::optional<Vec3> crossing_near(const CellGauge& gauge, Witness at) {
   return std::nullopt;
 }
 
-std::optional<Vec3> shared_point(const CellGauge& gauge, const CellPair& pair) {
+std::optional<Vec3> shared_point(const CellGauge& gauge, CellPair pair) {
   const double room = 2 * gauge.error;
   const Vec3 middle = (pair.on_a + pair.on_b) / 2;
   if (gauge.a.holds(middle, room) && gauge.b.holds(gauge.to_b(middle), room)) return middle;
@@ -95,9 +95,7 @@ Verdict find_emptiness(Cells& cells) {
     std::ranges::pop_heap(open, {}, promise);
     Cell& cell = *open.back();
     open.pop_back();
-    Vec3 middle;
-    for (const Vec3& corner : cell.core.cloud)
-      middle = middle + corner / static_cast<double>(cell.core.cloud.size());
+    const Vec3 middle = cell.middle();
     if (const std::optional<Site> site = cells.settle(cell, middle))
       return {false, true, site->point};
     if (cell.excess <= cells.error() || steps == most_steps) return {false, false, middle};

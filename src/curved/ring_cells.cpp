@@ -52,10 +52,11 @@ std::optional<Site> RingCells::confirm(const Site& site) const {
   return settle(*site.cell, site.place);
 }
 
-// Along the tangent, as the way to the circle itself would jump where the target crosses the axis.
+// The way straight to the circle would jump where the target crosses the axis.
 Vec3 RingCells::toward(const Site& site, Vec3 target) const {
   const Vec3 point = on_circle(site.place), along = Vec3{-point.y, point.x, 0} / tube_.offset;
-  return point + along * dot(along, target - point);
+  const double out = dot(point / tube_.offset, target) / tube_.offset;
+  return on_circle(point + along * (dot(along, target) / std::max(out, 1.0 / 64)));
 }
 
 std::optional<Facing> RingCells::face(const Cell& cell, Vec3 near, Vec3 normal) const {

@@ -115,7 +115,10 @@ bool SolidCells::fence_in(Block& block) {
     peel = bound.peel;
   }
   held_.resize(kept);
-  if (kept > 1 && peel) block.halves = *peel;
+  // Corners gather at a sphere's centre, where all its cuts meet.
+  const bool is_crowded =
+      cage_.corners().size() > 24 && block.shaft != nullptr && block.shaft->normal == Vec3{};
+  if (peel && (kept > 1 || is_crowded)) block.halves = *peel;
   return true;
 }
 

@@ -48,6 +48,8 @@ class SolidCells final : public Cells {
   bool resolve(std::span<const Term> terms, Block& block);
   bool fence_in(Block& block);
 
+  std::optional<Site> site_near(const Cell& cell, Vec3 near) const;
+  bool is_apex(Side side, Vec3 point) const;
   void list_sides(const Cell& cell, std::vector<Side>& sides) const;
   std::optional<Vec3> step(std::span<const Side> sides, Vec3 from, Vec3 target,
                            double margin) const;

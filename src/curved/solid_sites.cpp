@@ -24,20 +24,39 @@ void SolidCells::list_sides(const Cell& cell, std::vector<Side>& sides) const {
   for (const Cut* cut = block.cuts; cut != nullptr; cut = cut->before) sides.push_back(cut->side);
 }
 
+bool SolidCells::is_apex(Side side, Vec3 point) const {
+  const Wall& wall = formula_.walls[side.wall];
+  return wall.kind == Wall::Kind::round && !side.outer && wall.normal != Vec3{} &&
+         wall.radius_at(point) < 0x1p24 * blur_ * length(wall.normal);
+}
+
 // The point nearest to `target` that is `margin` within the sides' tangent planes at `from`.
 std::optional<Vec3> SolidCells::step(std::span<const Side> sides, Vec3 from, Vec3 target,
                                      double margin) const {
   fences_.clear();
-  for (const Side side : sides) {
-    if (const std::optional<Fence> fence = tangent_fence(formula_.at(side, from)))
+  const auto add_fence = [&](const Jet& jet) {
+    if (const std::optional<Fence> fence = tangent_fence(jet))
       fences_.push_back({fence->normal, fence->level - margin - dot(fence->normal, target - from)});
+  };
+  for (const Side side : sides) {
+    if (!is_apex(side, from)) {
+      add_fence(formula_.at(side, from));
+      continue;
+    }
+    // In the plane through its axis and the target, a cone is two lines.
+    const Wall& cone = formula_.walls[side.wall];
+    const Vec3 out = cone.to_own(target), way = out != Vec3{} ? unit(out) : Vec3{1, 0, 0};
+    for (const Vec3 along : {way, -way}) {
+      add_fence({dot(along, cone.to_own(from)) - cone.radius_at(from),
+                 transposed_times(cone.metric, along) - cone.normal});
+    }
   }
   const std::optional<Vec3> move = least_move(fences_);
   return move ? std::optional(target + *move) : std::nullopt;
 }
 
 // Where a function is flat or noisy Newton's method creeps, so the later steps overshoot.
-std::optional<Site> SolidCells::settle(const Cell& cell, Vec3 near) const {
+std::optional<Site> SolidCells::site_near(const Cell& cell, Vec3 near) const {
   constexpr int plain_steps = 5, most_steps = 12;
   list_sides(cell, sides_);
   double margin = 8 * blur_;
@@ -54,8 +73,14 @@ std::optional<Site> SolidCells::settle(const Cell& cell, Vec3 near) const {
   return std::nullopt;
 }
 
+// Where a surface comes to a point it has no gradient to follow, but the cells there are small.
+std::optional<Site> SolidCells::settle(const Cell& cell, Vec3 near) const {
+  const std::optional<Site> site = site_near(cell, near);
+  return site || cell.is_mixed ? site : site_near(cell, cell.middle());
+}
+
 std::optional<Site> SolidCells::confirm(const Site& site) const {
-  return settle(*site.cell, site.place);
+  return site_near(*site.cell, site.place);
 }
 
 Vec3 SolidCells::toward(const Site& site, Vec3 target) const {
@@ -64,11 +89,12 @@ Vec3 SolidCells::toward(const Site& site, Vec3 target) const {
 }
 
 std::optional<Facing> SolidCells::face(const Cell& cell, Vec3 near, Vec3 normal) const {
-  const std::optional<Site> site = settle(cell, near);
+  const std::optional<Site> site = site_near(cell, near);
   if (!site) return std::nullopt;
   const double close = 0x1p16 * blur_;
   std::vector<Side> touched;
   for (const Side side : sides_) {
+    if (is_apex(side, site->point)) return Facing{*site, normal, false};
     const std::optional<Fence> fence = tangent_fence(formula_.at(side, site->point));
     if (fence && fence->level < close) touched.push_back(side);
   }

@@ -88,7 +88,10 @@ class TouchSearch {
     if (dot(point.normal, n) < 0.5) return std::nullopt;
     point.point_a = a->site.point + n * gauge_.a.radius();
     point.point_b = gauge_.b_in_a.apply(b->site.point) - n * gauge_.b.radius();
-    point.separation = dot(point.normal, point.point_b - point.point_a);
+    const Vec3 step = point.point_b - point.point_a;
+    point.separation = dot(point.normal, step);
+    // Across a wide gap the slant of the step matters, and its length is never too small.
+    if (point.separation > pair.excess()) point.separation = length(step);
     if (by_a) {
       point.point_a = point.point_b - point.normal * point.separation;
     } else {

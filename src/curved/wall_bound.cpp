@@ -149,8 +149,11 @@ WallBound bound_function(const Wall& wall, const Expression& function, double si
                             wall.centre + transposed_times(wall.metric, slope.centre),
                             sign > 0 ? -slope.rest.lo : slope.rest.hi));
   if (bound.count > 0) bound.excess = std::max((slope.rest.hi - slope.rest.lo) / steepness, blur);
+  // A product blames both its axes alike, however thin one has become.
   const bool has_blame = slope.rest.hi < infinity && max_norm(slope.blame) > 0;
-  const int axis = longest_axis(has_blame ? slope.blame : box.hi - box.lo);
+  const Vec3 width = box.hi - box.lo;
+  const int axis =
+      longest_axis(has_blame ? componentwise(slope.blame / max_norm(slope.blame), width) : width);
   const Vec3 across = wall.metric.row[axis];
   bound.halves = {across, dot(across, wall.centre) + component(box.lo + box.hi, axis) / 2};
   return bound;

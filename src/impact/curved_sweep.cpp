@@ -22,7 +22,7 @@ class Traveller {
       cells = std::make_unique<LoneCells>(Core{});
       return;
     }
-    is_divided_ = true;
+    is_divided = true;
     const Mover &here = own.mover, &there = other.mover;
     const double range = length(there.origin - here.origin) +
                          length(there.velocity - here.velocity) + length(here.start.arm) +
@@ -31,7 +31,7 @@ class Traveller {
   }
 
   MovingLeaf piece(const Cell& cell) const {
-    return is_divided_ ? MovingLeaf{nullptr, &cell.core, leaf.mover} : leaf;
+    return is_divided ? MovingLeaf{nullptr, &cell.core, leaf.mover} : leaf;
   }
 
   Aabb bounds() const {
@@ -39,9 +39,9 @@ class Traveller {
                                     : Aabb{-leaf.core->half, leaf.core->half};
   }
 
-  // Its cells as they are at a time, when the other is in this ball. `cell` becomes one of them.
-  Cells& frozen(double time, Vec3 centre, double radius, Cell*& cell) {
-    if (is_divided_) return *cells;
+  // Its cells as they are at a time, when the other is in this ball.
+  Cells& frozen(double time, Vec3 centre, double radius) {
+    if (is_divided) return *cells;
     if (leaf.core == nullptr) {
       frozen_ = cells_of(*leaf.geometry, centre, radius);
     } else if (leaf.creep != nullptr) {
@@ -52,15 +52,15 @@ class Traveller {
     } else {
       frozen_ = std::make_unique<LoneCells>(*leaf.core);
     }
-    cell = frozen_->root();
+
     return *frozen_;
   }
 
   const MovingLeaf& leaf;
   std::unique_ptr<Cells> cells;
+  bool is_divided = false;
 
  private:
-  bool is_divided_ = false;
   std::unique_ptr<Cells> frozen_;
   Corners corners_;
 };
@@ -80,12 +80,19 @@ class CurvedSweep {
         goal_.tolerance.value_or(curved_tolerance(a_.bounds(), b_.bounds(), rounding)), rounding);
     visit({first, second}, goal_.span.from);
     for (int steps = 0; !open_.empty(); ++steps) {
-      const auto [impact, pair] = open_.top();
+      auto [impact, pair] = open_.top();
       open_.pop();
       const bool is_last = pair.is_spent(tolerance_) || steps >= most_steps;
-      if (is_fine(pair) || is_last) {
-        const Impact made = finished(pair, impact);
-        if (made.converged || is_last) return made;
+      const bool was_fine = is_fine(pair);
+      CellGauge gauge = gauge_at(impact.time);
+      const std::optional<Witness> witness = witness_for(gauge, impact, pair);
+      impact.converged = witness && gauge.upper(*witness) <= goal_.margin + tolerance_;
+      if (impact.converged && (was_fine || impact.time == 0))
+        return polished(gauge, *witness, impact);
+      if (is_last) return impact;
+      if (is_fine(pair) && !was_fine) {
+        visit(pair, impact.time);
+        continue;
       }
       pair.divide(*a_.cells, *b_.cells,
                   [&, time = impact.time](const CellPair& child) { visit(child, time); });
@@ -104,7 +111,7 @@ class CurvedSweep {
     CellPair pair;
   };
 
-  bool is_fine(const CellPair& pair) const { return pair.excess() <= tolerance_ / 2; }
+  bool is_fine(const CellPair& pair) const { return pair.slack() <= tolerance_ / 2; }
 
   void visit(const CellPair& pair, double from) {
     ++counters_.volume_tests;
@@ -112,43 +119,53 @@ class CurvedSweep {
     const double margin = goal_.margin + a_.cells->error() + b_.cells->error();
     const std::optional<TimeSpan> span = time_in_reach(a, b, {from, goal_.span.until}, margin);
     if (!span || span->from > goal_.limit) return;
-    const double tolerance = std::max(pair.excess(), tolerance_) / 4;
+    const double tolerance = std::max(pair.slack(), tolerance_) / 4;
     if (const auto impact = advance(a, b, {*span, goal_.limit, margin, tolerance, !is_fine(pair)}))
       open_.push({*impact, pair});
   }
 
-  // Looks for points of the shapes themselves, and for their true normal.
-  Impact finished(CellPair pair, Impact impact) {
+  CellGauge gauge_at(double time) {
     const Mover &here = a_.leaf.mover, &there = b_.leaf.mover;
-    const double time = impact.time;
     const Mover::Stance a = here.at(time), b = there.at(time);
     const Vec3 step =
         (there.origin - here.origin) + (there.velocity - here.velocity) * time + (b.arm - a.arm);
     const Placing b_in_a(transposed(a.axes) * b.axes, transposed_times(a.axes, step));
-    const Core& whole = b_.cells->root()->core;
-    Cells& first =
-        a_.frozen(time, b_in_a.apply(whole.centre), length(whole.half) + whole.radius, pair.a);
-    CellGauge gauge(first, b_.frozen(time, {}, 0, pair.b), b_in_a);
-    pair = {pair.a, pair.b};
-    gauge.measure(pair, tolerance_ / 8, infinity);
-    pair.normal = transposed_times(a.axes, impact.normal);
-    std::optional<Witness> witness = gauge.settle(pair);
+    const Core& near = b_.cells->root()->core;
+    return {a_.frozen(time, b_in_a.apply(near.centre), length(near.half) + near.radius),
+            b_.frozen(time, {}, 0), b_in_a};
+  }
+
+  // Points of the shapes themselves, near where the cells meet.
+  std::optional<Witness> witness_for(CellGauge& gauge, Impact& impact, CellPair& pair) const {
+    const Vec3 normal = transposed_times(a_.leaf.mover.at(impact.time).axes, impact.normal);
+    CellPair now{a_.is_divided ? pair.a : gauge.a.root(), b_.is_divided ? pair.b : gauge.b.root(),
+                 -infinity, normal};
+    gauge.measure(now, std::max(pair.slack() / 64, tolerance_ / 8), infinity);
+    now.normal = normal;
+    std::optional<Witness> witness = gauge.settle(now);
+    pair.astray = now.astray;
     impact.feature_a.element = pair.a->element;
     impact.feature_b.element = pair.b->element;
-    impact.converged = witness && gauge.upper(*witness) <= goal_.margin + tolerance_;
-    if (!impact.converged) return impact;
+    return witness;
+  }
+
+  // With the shapes' own normal in place of the cells'.
+  Impact polished(CellGauge& gauge, Witness witness, Impact impact) const {
+    const bool may_overlap = impact.time == 0 && gauge.upper(witness) <= tolerance_;
     const std::vector<CellTouch> overlaps =
-        time == 0 && pair.lower <= 0 ? find_touches(gauge, 0) : std::vector<CellTouch>{};
+        may_overlap ? find_touches(gauge, tolerance_) : std::vector<CellTouch>{};
     if (!overlaps.empty()) {
-      witness->normal = overlaps[0].deepest.normal;
-    } else if (const std::optional<Witness> exact = kiss(gauge, *witness);
+      witness.normal = overlaps[0].deepest.normal;
+    } else if (const std::optional<Witness> exact = kiss(gauge, witness);
                exact && gauge.upper(*exact) <= goal_.margin + tolerance_ &&
-               dot(exact->normal, witness->normal) > 0) {
-      witness = exact;
+               dot(exact->normal, witness.normal) > 0) {
+      witness = *exact;
     }
-    const auto [on_a, on_b] = gauge.nearest_points(*witness);
-    impact.point = here.origin + here.velocity * time + a.arm + a.axes * ((on_a + on_b) / 2);
-    impact.normal = a.axes * witness->normal + Vec3{};
+    const Mover& mover = a_.leaf.mover;
+    const auto [axes, arm] = mover.at(impact.time);
+    const auto [on_a, on_b] = gauge.nearest_points(witness);
+    impact.point = mover.origin + mover.velocity * impact.time + arm + axes * ((on_a + on_b) / 2);
+    impact.normal = axes * witness.normal + Vec3{};
     return impact;
   }
 

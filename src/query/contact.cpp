@@ -107,6 +107,7 @@ void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gather
   contact.signed_distance = 0 - move.length;
   contact.lower = -move.length - all.tolerance / 2;
   contact.upper = std::min(contact.upper, gap.upper);
+  contact.signed_distance = std::min(contact.signed_distance, contact.upper);
   contact.normal = move.direction;
   if (!hints.empty()) return;
   // One shape is buried in a solid mesh, and no pieces meet.
@@ -155,9 +156,7 @@ Contact one_contact(const Separation& gap, double tolerance) {
   all.tolerance = std::max(all.tolerance, options.tolerance.value_or(1024 * roundoff * size));
   const bool buried = all.contact.lower > 0;
   if (options.search || buried) {
-    const Tolerance finer =
-        all.is_curved && all.contact.lower <= 0 ? Tolerance(all.tolerance / 4) : std::nullopt;
-    search_for_parting({a, pose_a, b, pose_b, options.counters, finer}, gap, all);
+    search_for_parting({a, pose_a, b, pose_b, options.counters, all.is_curved}, gap, all);
   } else {
     all.contact.lower = -infinity;
   }

@@ -16,10 +16,13 @@ class Parting {
   Parting(const PartingSearch& shapes, double least, double tolerance)
       : shapes_(shapes), least_(least), tolerance_(tolerance) {}
 
-  bool clears(Vec3 direction, double distance) const {
+  // A gap of less than `share` of the distance may pass for none.
+  bool clears(Vec3 direction, double distance, double share = 0) const {
+    const Tolerance blur =
+        shapes_.is_curved ? Tolerance(std::max(share * distance, tolerance_) / 4) : std::nullopt;
     const Vec3 xyz = shapes_.pose_b.xyz() + direction * distance;
     return in_range(xyz) && !collide(shapes_.a, shapes_.pose_a, shapes_.b, moved(xyz),
-                                     {shapes_.tolerance, nullptr, shapes_.counters});
+                                     {blur, nullptr, shapes_.counters});
   }
 
   // The first clear place along a direction that is found before `limit`, to within `share` of it.
@@ -27,7 +30,7 @@ class Parting {
     constexpr double growth = 1.2, widest_range = 1000;
     double blocked = least_,
            clear = std::max(least_ * (1 + share) + tolerance_, limit / widest_range);
-    for (; !clears(direction, std::min(clear, limit)); clear *= growth) {
+    for (; !clears(direction, std::min(clear, limit), share); clear *= growth) {
       if (clear >= limit) return std::nullopt;
       blocked = clear;
     }
@@ -39,7 +42,7 @@ class Parting {
          halving < 100 && clear.length - blocked > std::max(share * clear.length, tolerance_);
          ++halving) {
       const double middle = (blocked + clear.length) / 2;
-      (clears(clear.direction, middle) ? clear.length : blocked) = middle;
+      (clears(clear.direction, middle, share) ? clear.length : blocked) = middle;
     }
     return clear;
   }
@@ -61,10 +64,10 @@ class Parting {
   // Slides along the boundary of the colliding moves: to where the planes of the contacts come
   // nearest, or where that fails, to one of a ring of ever nearer directions.
   Move refined(Move best) const {
-    constexpr double share = 1e-5;
+    const double share = shapes_.is_curved ? 1e-3 : 1e-5;
     const auto tries = [&](Vec3 direction) {
       const double shorter = best.length * (1 - share);
-      if (shorter <= least_ || !clears(direction, shorter)) return false;
+      if (shorter <= least_ || !clears(direction, shorter, share)) return false;
       best = narrowed({direction, shorter}, least_, share);
       return true;
     };
@@ -130,7 +133,7 @@ class Parting {
 // The hints, both shapes' own axes, and a Fibonacci lattice over the sphere.
 std::vector<Vec3> directions_to_try(const PartingSearch& shapes, std::span<const Move> hints) {
   constexpr std::size_t most_hints = 48;
-  constexpr int lattice = 400;
+  const int lattice = shapes.is_curved ? 128 : 400;
   std::vector<Vec3> all;
   for (const Move& hint : hints) {
     const auto same = [&](Vec3 other) { return dot(other, hint.direction) > 1 - 1e-9; };
@@ -164,7 +167,7 @@ Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, doub
   const std::vector<Vec3> directions = directions_to_try(shapes, hints);
   // A few that are nearly the shortest are kept, as each may lead to a different dip.
   constexpr double nearly = 1.15, rough = 0.01;
-  constexpr std::size_t most_dips = 6;
+  const std::size_t most_dips = shapes.is_curved ? 3 : 6;
   std::vector<Move> found;
   // A shape that is buried in a solid has no contacts to leave.
   const std::optional<Move> pocket = hints.empty() ? std::nullopt : parting.out_of_contacts();

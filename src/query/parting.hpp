@@ -18,7 +18,7 @@ struct PartingSearch {
   const Shape& b;
   const Pose& pose_b;
   Counters* counters;
-  Tolerance tolerance;  ///< For `collide`.
+  bool is_curved;  ///< Then each test is dear, and the more so the finer it is.
 };
 
 /// A short move of b that leaves two colliding shapes just apart. `hints` are moves that part one
