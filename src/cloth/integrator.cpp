@@ -7,6 +7,8 @@ namespace {
 
 constexpr double least_substeps = 8, most_substeps = 512;
 
+constexpr double usual_step = 1.0 / 120;
+
 // Touches are found anew this often in a step.
 constexpr double looks = 4;
 
@@ -64,7 +66,10 @@ class Integrator::Run {
   Tuning tune(const Panel& panel, double own) const {
     constexpr double most_bend = 0.1;
     const double stiffness = (seconds_ / own) * (seconds_ / own);
-    const double bend = panel.given.bending * stiffness;
+    // Else a short step would turn cloth into a plate.
+    const double usual =
+        own_substep(panel, length(stride_.gravity), std::max(motion_.longest_step, usual_step));
+    const double bend = panel.given.bending * ((seconds_ / usual) * (seconds_ / usual));
     const int every = substeps_ % 2 == 0 && 4 * bend <= most_bend ? 2 : 1;
     return {stiffness, bend * every, 1 / (1 + panel.given.drag * seconds_), every};
   }
