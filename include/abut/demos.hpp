@@ -11,8 +11,8 @@
 namespace abut {
 
 struct BallsOptions {
-  std::uint32_t count = 70;
-  std::uint32_t triangles = 48;  ///< Of each ball: an even number, and at least 4.
+  std::uint32_t count = 70;      ///< At most 10,000,000.
+  std::uint32_t triangles = 48;  ///< Of each ball: an even number from 4 to 100,000.
   double diameter = 1;           ///< The mean.
   double spread = 0.25;          ///< Diameters differ from the mean by up to this share of it.
   std::optional<double> side{};  ///< Of the box. None means 20·diameter·∛(count / 70).

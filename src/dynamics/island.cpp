@@ -82,7 +82,9 @@ double Island::regular_pace() {
     const Solid &a = *actors_[link.a].solid, &b = *actors_[link.b].solid;
     const double spin = length((b.is_ball ? Vec3{} : solver_.velocities[link.b].angular) -
                                (a.is_ball ? Vec3{} : solver_.velocities[link.a].angular));
-    if (spin * pace > widest_turn) pace = widest_turn / spin;
+    // The far end of a thin body has no spot, and must stay out of reach too.
+    const double turn = std::min(widest_turn, link.size / 4 / b.reach);
+    if (spin * pace > turn) pace = turn / spin;
     // Pieces beyond the horizon must stay out of reach.
     if (!(a.is_convex && b.is_convex) && link.speed * pace > link.size / 4)
       pace = link.size / 4 / link.speed;
@@ -106,6 +108,7 @@ void Island::solve(Phase phase, double seconds) {
   kick(seconds / 2);
   if (!pressing && !jointed) return;
   if (jointed) before_ = solver_.velocities;
+  for (Figure& figure : solver_.figures) std::ranges::fill(figure.impulses, 0);
   solver_.apply_all();
   solver_.obey_joints();
   if (jointed && phase == Phase::closing) foresee_joints(seconds);

@@ -109,7 +109,7 @@ class Island {
     std::uint32_t first_row = 0, first_drive = 0, end_drive = 0;
 
     // A radian, or the smaller body's size.
-    double scale_of(const Row& row) const { return row.on_b.linear == Vec3{} ? 1 : size; }
+    double scale_of(const Row& row) const { return row.slides() ? size : 1; }
   };
 
   // island.cpp
@@ -144,6 +144,7 @@ class Island {
 
   // island_soft.cpp
   double reduced_mass(const Link& link) const;
+  double haste(const Link& link) const;
   double spring_stiffness(const Link& link) const;
   void aim_spring(const Link& link, const Place& place, double seconds, PressPoint& point) const;
   void add_presses(Link& link);
@@ -157,6 +158,7 @@ class Island {
   void aim_drives(Phase phase, double seconds);
   void aim_limits(bool mending);
   void foresee_joints(double seconds);
+  std::array<double, 6> errors_to_mend(const Coupling& coupling) const;
   double joint_error() const;
   void aim_mending();
   void record_joints(double seconds);

@@ -193,7 +193,7 @@ void Island::reflect(double fastest) {
   }
   aim_limits(false);
   before_ = solver_.velocities;
-  const Solver::Goal goal{1e-11 * fastest, std::clamp(8000 / count, 8, 200)};
+  const Solver::Goal goal{1e-11 * fastest, std::clamp(8000 / std::max(count, 1), 8, 200)};
   solver_.iterate(goal, before_);
 
   // With no friction, the multiple of these impulses that does no work is known, however roughly

@@ -99,7 +99,12 @@ void Island::place_joints() {
 
 // A link under tension swings like a pendulum, and a light one does so very fast.
 double Island::joint_pace() {
-  constexpr double widest_turn = 0.1;
+  double widest_turn = 0.1;
+  for (const Figure& figure : solver_.figures) {
+    for (std::size_t row = 0; row < figure.rows.size(); ++row) {
+      if (figure.is_taut(row)) widest_turn = 0.005;  // Small beside the slope that it hangs at.
+    }
+  }
   for (Actor& actor : actors_) actor.stiffness = 0;
   double rate = 0;
   for (const Coupling& coupling : couplings_) {
@@ -185,7 +190,7 @@ void Island::foresee_joints(double seconds) {
           HingePose(*coupling.hinge, ahead_[coupling.a], ahead_[coupling.b]).errors();
       for (int k = 0; k < coupling.pose.count(); ++k) {
         const std::uint32_t row = coupling.first_row + k;
-        const double most = 1e-4 * coupling.scale_of(figure.rows[row]);
+        const double most = figure.is_taut(row) ? 0 : 1e-4 * coupling.scale_of(figure.rows[row]);
         const double left = now[k] - std::clamp(now[k], -most, most) * (seconds / substep_);
         figure.wanted[row] =
             figure.rows[row].speed(solver_.velocities) - (then[k] - left) / seconds;
@@ -195,12 +200,20 @@ void Island::foresee_joints(double seconds) {
   }
 }
 
+std::array<double, 6> Island::errors_to_mend(const Coupling& coupling) const {
+  std::array<double, 6> errors = coupling.pose.errors();
+  for (int k = 0; k < coupling.pose.count(); ++k) {
+    if (solver_.figures[coupling.figure].is_taut(coupling.first_row + k)) errors[k] = 0;
+  }
+  return errors;
+}
+
 // In radians, or as a share of the smaller body's size.
 double Island::joint_error() const {
   double worst = 0;
   for (const Coupling& coupling : couplings_) {
     const std::vector<Row>& rows = solver_.figures[coupling.figure].rows;
-    const std::array<double, 6> errors = coupling.pose.errors();
+    const std::array<double, 6> errors = errors_to_mend(coupling);
     for (int k = 0; k < coupling.pose.count(); ++k)
       worst =
           std::max(worst, std::abs(errors[k]) / coupling.scale_of(rows[coupling.first_row + k]));
@@ -215,7 +228,7 @@ double Island::joint_error() const {
 void Island::aim_mending() {
   aim_limits(true);
   for (const Coupling& coupling : couplings_) {
-    const std::array<double, 6> errors = coupling.pose.errors();
+    const std::array<double, 6> errors = errors_to_mend(coupling);
     for (int k = 0; k < coupling.pose.count(); ++k)
       solver_.figures[coupling.figure].wanted[coupling.first_row + k] = -errors[k];
   }

@@ -15,8 +15,16 @@ double Island::reduced_mass(const Link& link) const {
   return 1 / (solver_.inertias[link.a].inverse_mass + solver_.inertias[link.b].inverse_mass);
 }
 
+// Bodies under about 10 cm on Earth ring faster, or else their own weight would bury them.
+double Island::haste(const Link& link) const {
+  constexpr double usual = 200, most = 20;  // The first is gravity over reach.
+  const double reach = actors_[link.b].solid->reach + least_size;
+  return std::clamp(std::sqrt(length(stage_->options.gravity) / (usual * reach)), 1.0, most);
+}
+
 double Island::spring_stiffness(const Link& link) const {
-  return stage_->options.stiffness.value_or(reduced_mass(link) * spring_rate * spring_rate);
+  const double rate = spring_rate * haste(link);
+  return stage_->options.stiffness.value_or(reduced_mass(link) * rate * rate);
 }
 
 // The force is k·depth while they approach, and e² times that while they recede, which gives back
@@ -40,9 +48,9 @@ void Island::add_presses(Link& link) {
   const PenaltyOptions& options = stage_->options.penalty;
   const bool by_volume = options.measure == PenaltyMeasure::volume;
   const double area = by_volume ? std::numbers::pi * link.size * link.size / 4 : 1;
-  const double alpha =
-      options.alpha.value_or(reduced_mass(link) * penalty_rate * penalty_rate / area);
-  const double beta = options.beta.value_or(reduced_mass(link) * damping_rate);
+  const double rate = penalty_rate * haste(link);
+  const double alpha = options.alpha.value_or(reduced_mass(link) * rate * rate / area);
+  const double beta = options.beta.value_or(reduced_mass(link) * damping_rate * haste(link));
   const auto add = [&](Vec3 point, Vec3 normal, double measure, double growth) {
     presses_.push_back({{link.a, link.b, point - a.frame.at, point - b.frame.at, normal, 0},
                         static_cast<std::uint32_t>(&link - links_.data()),

@@ -17,7 +17,7 @@ void require_above_zero(double value, std::string_view field) {
   detail::require_length(value, field);
 }
 
-const SimulationOptions& checked_options(const SimulationOptions& options) {
+SimulationOptions checked_options(const SimulationOptions& options) {
   detail::require_point(options.gravity, "gravity");
   require_above_zero(options.step, "step");
   require_above_zero(options.substeps, "substeps");
@@ -86,7 +86,7 @@ BodyId Simulation::add(const RigidBody& body) {
   rigid::Solid solid = on_behalf_of("body", body.name, [&] {
     rigid::Solid made = rigid::Solid::of(body, warning);
     if (!body.keyframes.empty()) pose = pose_at(body.keyframes, all.time());
-    all.require_clear_of_cloth(body.shape, pose);
+    if (made.can_touch()) all.require_clear_of_cloth(body.shape, pose);
     return made;
   });
   rigid::Motion motion{solid.frame_at(pose), {body.velocity, body.angular_velocity}};
@@ -192,8 +192,9 @@ Settling Simulation::settle(const SettleOptions& options) {
   all.lazy.is_stale = true;
   for (std::uint32_t slot = 0; slot < all.names.size() && all.drapery.size() > 0; ++slot) {
     const rigid::Solid& solid = all.stepper.solids[slot];
-    const auto cloth =
-        solid.is_dynamic() ? all.drapery.touched_by(solid.shape, all.pose_of(slot)) : std::nullopt;
+    const auto cloth = solid.is_dynamic() && solid.can_touch()
+                           ? all.drapery.touched_by(solid.shape, all.pose_of(slot))
+                           : std::nullopt;
     if (!cloth) continue;
     all.stepper.undo();
     throw Error(fmt::format("settling would push {} into {}", all.label_of(slot), *cloth));
@@ -207,7 +208,8 @@ void Simulation::set_pose(BodyId body, const Pose& pose) {
   const rigid::Solid& solid = all.stepper.solids[slot];
   if (!solid.keyframes.empty())
     throw Error(fmt::format("{} goes by its keyframes", all.label_of(slot)));
-  on_behalf_of("body", all.names[slot], [&] { all.require_clear_of_cloth(solid.shape, pose); });
+  if (solid.can_touch())
+    on_behalf_of("body", all.names[slot], [&] { all.require_clear_of_cloth(solid.shape, pose); });
   all.given[slot] = {pose, all.stepper.motions[slot].frame = solid.frame_at(pose)};
   all.lazy.world.set_pose(body, pose);
   all.stepper.disturb(slot);

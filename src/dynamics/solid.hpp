@@ -104,6 +104,8 @@ struct Solid {
   double still_for = 0;
   Twist push{};  ///< The forces that were applied for the next step.
 
+  double last_speed = 0, quickening_for = 0;
+
   BodyId id{};
   Shape shape{};
   Mat3 principal{};  ///< Its own axes in the shape's frame, as rows.

@@ -249,7 +249,7 @@ void Stepper::harvest(double seconds) {
 }
 
 // An island sleeps when it is held by something, no motor turns it, and all its bodies have been
-// nearly still for a while. It wakes as a whole.
+// nearly still for a while. One that steadily gains speed is starting to fall. It wakes as a whole.
 void Stepper::let_sleep(double seconds) {
   constexpr double patience = 0.5, creep = 0.002;  // Seconds, and sizes a second.
   bool any_drowsy = false;
@@ -260,6 +260,9 @@ void Stepper::let_sleep(double seconds) {
     const double speed = sum_norm(velocity.linear) + sum_norm(velocity.angular) * solid.reach;
     const bool is_still = speed <= (options.gravity == Vec3{} ? 0 : creep * solid.size);
     solid.still_for = is_still && solid.push == Twist{} ? solid.still_for + seconds : 0;
+    solid.quickening_for =
+        speed > std::exchange(solid.last_speed, speed) ? solid.quickening_for + seconds : 0;
+    if (solid.quickening_for >= patience / 2) solid.still_for = 0;
     solid.asleep = false;
     any_drowsy = any_drowsy || solid.still_for >= patience;
   }

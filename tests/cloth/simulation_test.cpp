@@ -130,5 +130,28 @@ TEST(ClothInASimulation, ItsMemoryDoesNotGrow) {
   EXPECT_LT(mallinfo2().uordblks, before + 20'000);
 }
 
+TEST(ClothInASimulation, AShorterStepDoesNotStiffenItsBending) {
+  const auto droop = [](double step) {
+    Simulation run({.step = step});
+    const ClothId shelf = run.add_cloth({.surface = sheet(0.1, 0.2, 2, 4),
+                                         .pinned = {0, 1, 2, 3, 4, 5},
+                                         .bending = 0.05,
+                                         .drag = 30});
+    run.advance(1.5);
+    return run.cloth(shelf).surface.vertices.back().z;
+  };
+  EXPECT_NEAR(droop(1e-3) / droop(1.0 / 120), 1, 0.2);
+}
+
+TEST(ClothInASimulation, ABodyThatTouchesNothingMayStartInIt) {
+  Simulation run;
+  run.add_cloth({.surface = sheet(1, 1, 2, 2), .pinned = {0, 2, 6, 8}});
+  const BodyId ghost = run.add({.shape = sphere(0.1), .mask = 0});
+  run.set_pose(ghost, Pose({0, 0, 0.05}));
+  EXPECT_TRUE(run.settle().converged);
+  run.advance(0.5);
+  EXPECT_NEAR(run.pose(ghost).xyz().z, 0.05 - 9.81 / 8, 1e-12);
+}
+
 }  // namespace
 }  // namespace abut::testing

@@ -261,5 +261,21 @@ TEST(BallsInABox, KeepTheirEnergyAndStayInside) {
   }
 }
 
+TEST(Impulse, ANeedleOrACardDoesNotCartwheelThroughAThinWall) {
+  // One end strikes, and the other then swings at the wall about as fast as the whole came.
+  Random random(4);
+  for (int i = 0; i < 120; ++i) {
+    Simulation run = weightless();
+    run.add({.shape = box({400, 400, 0.001}), .fixed = true});
+    const BodyId body = run.add({.shape = i % 2 == 0 ? box({0.3, 0.01, 0.01}) : box({0.2, 0.2, 0}),
+                                 .pose = Pose({0, 0, 1}, random.rotation()),
+                                 .velocity = random.point(10) - Vec3{0, 0, i < 60 ? 100.0 : 1000.0},
+                                 .angular_velocity = random.point(100),
+                                 .mass = 1});
+    run.advance(0.04);
+    EXPECT_GT(place_of(run, body).z, 0) << i;
+  }
+}
+
 }  // namespace
 }  // namespace abut::testing

@@ -193,5 +193,61 @@ TEST(Joints, ALinkThatIsMovedTakesItsFigureAlong) {
   EXPECT_NEAR(run.energy().kinetic, 0, 1e-12);
 }
 
+TEST(Joints, ABridgeThatStartsStraightCarriesABallAndGainsNoEnergy) {
+  for (const double heading : {0.0, 0.4}) {
+    for (const int planks : {4, 20}) {
+      const Pose turned = Pose::from_rpy({}, {0, 0, heading});
+      const auto at = [&](double x, double z = 0) { return turned.apply({x / 2, 0, z}); };
+      Simulation run;
+      const BodyId banks = run.add({.fixed = true});
+      BodyId last = banks;
+      for (int i = 0; i <= planks; ++i) {
+        const BodyId next = i == planks ? banks
+                                        : run.add({.shape = box({0.45, 1, 0.05}),
+                                                   .pose = Pose(at(i + 0.5), turned.quat()),
+                                                   .mass = 5});
+        run.add_joint({.a = last, .b = next, .anchor = at(i), .axis = turned.apply({0, 1, 0})});
+        last = next;
+      }
+      const BodyId ball =
+          run.add({.shape = sphere(0.2), .pose = Pose(at(planks / 2.0 - 0.4, 1)), .mass = 20});
+      const double start = total_energy(run);
+      double most = start;
+      run.advance(1.5, [&] { most = std::max(most, total_energy(run)); });
+      EXPECT_LT(most - start, 0.01);
+      // It lies on the planks, which sag by less than a twentieth of their span.
+      EXPECT_LT(place_of(run, ball).z, 0.225);
+      EXPECT_GT(place_of(run, ball).z, 0.225 - planks / 2.0 / 20);
+    }
+  }
+}
+
+TEST(Joints, ALightStrutAtTheRootOfAHeavyBoomDoesNotGiveWay) {
+  Simulation run({.sleeping = false});
+  const BodyId wall = run.add({.fixed = true});
+  const BodyId boom = run.add({.shape = box({6, 0.3, 0.3}), .pose = Pose({3, 0, 0}), .mass = 2000});
+  const BodyId strut =
+      run.add({.shape = box({0.05, 0.05, 0.5}), .pose = Pose({0.1, 0, -0.25}), .mass = 0.5});
+  const auto pin = [&](BodyId a, BodyId b, Vec3 anchor) {
+    return run.add_joint({.a = a, .b = b, .anchor = anchor, .axis = {0, 1, 0}});
+  };
+  pin(wall, boom, {});
+  const JointId top = pin(strut, boom, {0.1, 0, 0});
+  pin(wall, strut, {0.1, 0, -0.5});
+  run.advance(1);
+  EXPECT_TRUE(is_near(place_of(run, boom), {3, 0, 0}, 1e-9));
+  EXPECT_NEAR(run.joint_state(top).load.force.z, 2000 * gravity * 3 / 0.1, 1);  // The lever's law.
+}
+
+TEST(Joints, APendulumThatStartsToFallSlowlyDoesNotSleep) {
+  // Its lean grows as cosh(t·√(m·g·l / I)), and for a second it moves less than sleep allows.
+  Simulation run;
+  const double lean = 1e-6;
+  const BodyId bob = run.add({.shape = sphere(0.5), .pose = Pose({lean, 0, 1}), .mass = 1});
+  run.add_joint({.a = run.add({.fixed = true}), .b = bob, .anchor = Vec3{}, .axis = {0, 1, 0}});
+  run.advance(3);
+  EXPECT_NEAR(place_of(run, bob).x / lean / std::cosh(3 * std::sqrt(gravity / 1.1)), 1, 1e-3);
+}
+
 }  // namespace
 }  // namespace abut::testing

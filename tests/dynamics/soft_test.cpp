@@ -110,5 +110,19 @@ TEST(Soft, TheDefaultsHoldAStack) {
   }
 }
 
+TEST(Soft, TheDefaultsCarryAGrainAsTheyDoAFootball) {
+  // A ball sinks by g/rate², and the square of the rate grows as the ball shrinks.
+  for (const auto& [response, rate] :
+       {std::pair(Response::spring, 500.0), std::pair(Response::penalty, 300.0)}) {
+    for (const double radius : {0.02, 0.0005}) {
+      Simulation run({.response = response, .penalty = {PenaltyMeasure::depth}, .sleeping = false});
+      add_floor(run);
+      const BodyId ball = run.add({.shape = sphere(radius), .pose = Pose({0, 0, radius})});
+      run.advance(10 * std::sqrt(radius));
+      EXPECT_NEAR((1 - place_of(run, ball).z / radius) * rate * rate / 200, 1, 0.05);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace abut::testing
