@@ -74,7 +74,7 @@ bool Island::is_at_rest() const {
 
 // The longest sub-step that suits, were there no impacts.
 double Island::regular_pace() {
-  constexpr double widest_turn = 0.2, most_substeps = 4096;
+  constexpr double widest_turn = 0.2, most_substeps = 65536, most_for_joints = 4096;
   double pace = (any_close_ && !is_at_rest()) || !couplings_.empty() ? substep_ : step_;
   for (const Link& link : links_) {
     if (link.is_loose && link.speed * step_ > link.slop()) pace = std::min(pace, substep_);
@@ -89,7 +89,7 @@ double Island::regular_pace() {
     if (!(a.is_convex && b.is_convex) && link.speed * pace > link.size / 4)
       pace = link.size / 4 / link.speed;
   }
-  if (!couplings_.empty()) pace = std::min(pace, joint_pace());
+  if (!couplings_.empty()) pace = std::min(pace, std::max(joint_pace(), std::min(substep_, step_ / most_for_joints)));
   pace = std::max(pace, std::min(substep_, step_ / most_substeps));
   return response_ == Response::impulse || !any_close_ ? pace : std::min(pace, soft_pace());
 }

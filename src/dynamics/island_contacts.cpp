@@ -68,6 +68,10 @@ void Island::place_points(Link& link) {
                     ? cushion - cushion_share * link.size
                     : std::min(link.size, std::max(a.solid->thickness, b.solid->thickness)) / 4;
   }
+  // A flat shape is like a mesh in this, but has no skin for a soft cushion.
+  if (cushion == 0 && response_ != Response::penalty &&
+      std::max(a.solid->thickness, b.solid->thickness) < cushion_share * link.size)
+    cushion = cushion_share * link.size;
   link.gap = patch.spots.empty() ? patch.clearance() : infinity;
   link.begin = link.end = static_cast<std::uint32_t>(places_.size());
   for (Spot& spot : patch.spots) {

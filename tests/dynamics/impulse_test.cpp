@@ -266,7 +266,9 @@ TEST(Impulse, ANeedleOrACardDoesNotCartwheelThroughAThinWall) {
   Random random(4);
   for (int i = 0; i < 120; ++i) {
     Simulation run = weightless();
-    run.add({.shape = box({400, 400, 0.001}), .fixed = true});
+    const MeshData wall = sheet(400, 400, 4, 4);
+    run.add({.shape = i % 3 == 0 ? mesh(wall.vertices, wall.triangles) : box({400, 400, 0.001}),
+             .fixed = true});
     const BodyId body = run.add({.shape = i % 2 == 0 ? box({0.3, 0.01, 0.01}) : box({0.2, 0.2, 0}),
                                  .pose = Pose({0, 0, 1}, random.rotation()),
                                  .velocity = random.point(10) - Vec3{0, 0, i < 60 ? 100.0 : 1000.0},
