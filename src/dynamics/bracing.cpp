@@ -57,7 +57,7 @@ void Bracing::find_faces(const Solver& solver) {
     for (; end < points.size() && points[end].a == first.a && points[end].b == first.b; ++end) {
       if (!can_bear(points[end])) continue;
       ++bearing;
-      is_flat = is_flat && dot(points[end].normal, first.normal) > 1 - 1e-9;
+      is_flat = is_flat && dot(points[end].normal, first.normal) > 1 - 1e-6;
     }
     const bool is_jointed = !solver.figures.empty() &&
                             (solver.figure_of[first.a] >= 0 || solver.figure_of[first.b] >= 0);

@@ -45,6 +45,17 @@ TEST(Rest, AStackOfTenStandsStillAndEachCubeCarriesThoseAbove) {
   }
 }
 
+TEST(Rest, AStackOfMeshesThatStartFlushFallsAsleep) {
+  // Each rises by the cushion of a thousandth, less up to the slop.
+  Simulation run;
+  add_floor(run);
+  BodyId top{};
+  for (int i = 0; i < 8; ++i) top = run.add({.shape = cube_mesh(1), .pose = Pose({0, 0, i + 0.5})});
+  run.advance(3);
+  EXPECT_TRUE(run.is_sleeping(top));
+  EXPECT_TRUE(is_near(place_of(run, top), {0, 0, 7.5 + 7 * 1e-3}, 8 * 2e-4));
+}
+
 TEST(Rest, ALightCubeCarriesAHeavyOne) {
   Simulation run;
   add_floor(run);
