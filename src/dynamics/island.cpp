@@ -82,14 +82,15 @@ double Island::regular_pace() {
     const Solid &a = *actors_[link.a].solid, &b = *actors_[link.b].solid;
     const double spin = length((b.is_ball ? Vec3{} : solver_.velocities[link.b].angular) -
                                (a.is_ball ? Vec3{} : solver_.velocities[link.a].angular));
-    // The far end of a thin body has no spot, and must stay out of reach too.
-    const double turn = std::min(widest_turn, link.size / 4 / b.reach);
+    // A thin body may pivot on one end. The other, two reaches away, has no spot yet.
+    const double turn = std::min(widest_turn, link.size / 8 / b.reach);
     if (spin * pace > turn) pace = turn / spin;
     // Pieces beyond the horizon must stay out of reach.
     if (!(a.is_convex && b.is_convex) && link.speed * pace > link.size / 4)
       pace = link.size / 4 / link.speed;
   }
-  if (!couplings_.empty()) pace = std::min(pace, std::max(joint_pace(), std::min(substep_, step_ / most_for_joints)));
+  if (!couplings_.empty())
+    pace = std::min(pace, std::max(joint_pace(), std::min(substep_, step_ / most_for_joints)));
   pace = std::max(pace, std::min(substep_, step_ / most_substeps));
   return response_ == Response::impulse || !any_close_ ? pace : std::min(pace, soft_pace());
 }
