@@ -74,7 +74,7 @@ bool Island::is_at_rest() const {
 
 // The longest sub-step that suits, were there no impacts.
 double Island::regular_pace() {
-  constexpr double widest_turn = 0.2, most_substeps = 4096;
+  constexpr double widest_turn = 0.2, most_substeps = 65536, most_for_joints = 4096;
   double pace = (any_close_ && !is_at_rest()) || !couplings_.empty() ? substep_ : step_;
   for (const Link& link : links_) {
     if (link.is_loose && link.speed * step_ > link.slop()) pace = std::min(pace, substep_);
@@ -82,12 +82,15 @@ double Island::regular_pace() {
     const Solid &a = *actors_[link.a].solid, &b = *actors_[link.b].solid;
     const double spin = length((b.is_ball ? Vec3{} : solver_.velocities[link.b].angular) -
                                (a.is_ball ? Vec3{} : solver_.velocities[link.a].angular));
-    if (spin * pace > widest_turn) pace = widest_turn / spin;
+    // A thin body may pivot on one end. The other, two reaches away, has no spot yet.
+    const double turn = std::min(widest_turn, link.size / 8 / b.reach);
+    if (spin * pace > turn) pace = turn / spin;
     // Pieces beyond the horizon must stay out of reach.
     if (!(a.is_convex && b.is_convex) && link.speed * pace > link.size / 4)
       pace = link.size / 4 / link.speed;
   }
-  if (!couplings_.empty()) pace = std::min(pace, joint_pace());
+  if (!couplings_.empty())
+    pace = std::min(pace, std::max(joint_pace(), std::min(substep_, step_ / most_for_joints)));
   pace = std::max(pace, std::min(substep_, step_ / most_substeps));
   return response_ == Response::impulse || !any_close_ ? pace : std::min(pace, soft_pace());
 }
@@ -106,6 +109,7 @@ void Island::solve(Phase phase, double seconds) {
   kick(seconds / 2);
   if (!pressing && !jointed) return;
   if (jointed) before_ = solver_.velocities;
+  for (Figure& figure : solver_.figures) std::ranges::fill(figure.impulses, 0);
   solver_.apply_all();
   solver_.obey_joints();
   if (jointed && phase == Phase::closing) foresee_joints(seconds);

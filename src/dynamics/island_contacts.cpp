@@ -68,6 +68,10 @@ void Island::place_points(Link& link) {
                     ? cushion - cushion_share * link.size
                     : std::min(link.size, std::max(a.solid->thickness, b.solid->thickness)) / 4;
   }
+  // A flat shape is like a mesh in this, but has no skin for a soft cushion.
+  if (cushion == 0 && response_ != Response::penalty &&
+      std::max(a.solid->thickness, b.solid->thickness) < cushion_share * link.size)
+    cushion = cushion_share * link.size;
   link.gap = patch.spots.empty() ? patch.clearance() : infinity;
   link.begin = link.end = static_cast<std::uint32_t>(places_.size());
   for (Spot& spot : patch.spots) {
@@ -193,7 +197,7 @@ void Island::reflect(double fastest) {
   }
   aim_limits(false);
   before_ = solver_.velocities;
-  const Solver::Goal goal{1e-11 * fastest, std::clamp(8000 / count, 8, 200)};
+  const Solver::Goal goal{1e-11 * fastest, std::clamp(8000 / std::max(count, 1), 8, 200)};
   solver_.iterate(goal, before_);
 
   // With no friction, the multiple of these impulses that does no work is known, however roughly
