@@ -17,6 +17,8 @@ abut_test(core_tests
     curved/solid_surface_test.cpp
     expr/expression_test.cpp
     curved/curved_bounds_test.cpp
+    curved/curved_motion_test.cpp
+    curved/curved_shapes_test.cpp
     impact/ccd_data_test.cpp
     impact/constructed_test.cpp
     impact/deforming_test.cpp

@@ -2,6 +2,7 @@
 
 #include "cloth/meeting.hpp"
 #include "query/pieces.hpp"
+#include "shape/curved.hpp"
 
 namespace abut::detail::drape {
 
@@ -21,7 +22,12 @@ void Fender::gather(const Solid& solid, Index number, const Pose& from, const Po
 }
 
 Fender::Fender(Index number, const MovingLeaf& moving, const Aabb& box)
-    : solid(number), leaf(moving), bounds(box) {
+    : solid(number), leaf(moving), skin(moving), bounds(box) {
+  if (const Curved* const curved = leaf.as<Curved>();
+      curved != nullptr && mesh_of(curved->skin().mesh) != nullptr) {
+    skin.geometry = mesh_of(curved->skin().mesh);
+    sag = curved->skin().sag;
+  }
   for (int end = 0; end < 2; ++end) {
     const Mover::Stance stance = leaf.mover.at(end);
     axes_[end] = stance.axes;
@@ -52,7 +58,7 @@ std::optional<Nearest> Fender::nearest(Vec3 point, double limit) const {
       return to_world({inner + normal * leaf.core->radius, normal, apart - leaf.core->radius});
     }
   }
-  if (const Mesh* const mesh = leaf.as<Mesh>()) return nearest_on(*mesh, own, limit);
+  if (const Mesh* const mesh = skin.as<Mesh>()) return nearest_on(*mesh, own, limit);
   return nearest_to(Core{}, own, limit);
 }
 
@@ -89,7 +95,7 @@ std::optional<Nearest> Fender::nearest_to(const Core& probe, const Pose& pose, d
   if (leaf.core != nullptr) limit = infinity;
   Counters counters;
   std::optional<Nearest> best;
-  visit_pieces({*leaf.geometry, unmoved}, {shape, pose}, {limit, counters},
+  visit_pieces({*skin.geometry, unmoved}, {shape, pose}, {limit, counters},
                [&](const PiecePair& pair) {
                  const Separation found = pair.separation({pair.tolerance({}), true, limit});
                  if (found.lower <= limit && found.distance < limit) {

@@ -19,7 +19,7 @@ class Fender {
                      const Aabb& region, double margin, std::vector<Fender>& fenders);
 
   /// Whether it is convex or a halfspace, so that one plane parts it from whatever is outside.
-  bool is_convex() const { return leaf.as<Mesh>() == nullptr; }
+  bool is_convex() const { return leaf.core != nullptr || is_flat(); }
   bool is_flat() const { return leaf.as<Halfspace>() != nullptr; }
 
   /// False proves that it stays further than `margin` from the box. That is at most the margin
@@ -40,6 +40,9 @@ class Fender {
 
   Index solid;
   MovingLeaf leaf;
+  /// What cloth rests on: the leaf, or for a curved one a mesh that is within `sag` of it.
+  MovingLeaf skin;
+  double sag = 0;
   Aabb bounds;  ///< Of all that comes within the margin.
 
  private:

@@ -32,10 +32,14 @@ class Screen {
 std::optional<Impact> first_impact(const std::array<Corners, 2>& at, const Fender& fender,
                                    double gap) {
   static const Shape lone = mesh({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}});
-  Findings findings(Findings::Wanted::first);
-  sweep_deforming(DeformingMesh(*mesh_of(lone), at[0], at[1]), fender.leaf, /*swapped=*/true,
-                  {.tolerance = gap / 16, .margin = gap}, findings);
-  return findings.first();
+  const auto against = [&](const MovingLeaf& leaf, double margin) {
+    Findings findings(Findings::Wanted::first);
+    sweep_deforming(DeformingMesh(*mesh_of(lone), at[0], at[1]), leaf, /*swapped=*/true,
+                    {.tolerance = margin / 16, .margin = margin}, findings);
+    return findings.first();
+  };
+  if (fender.sag > 0 && !against(fender.skin, gap + 2 * fender.sag)) return std::nullopt;
+  return against(fender.leaf, gap);
 }
 
 }  // namespace

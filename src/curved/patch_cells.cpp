@@ -177,8 +177,11 @@ Vec3 PatchCells::toward(const Site& site, Vec3 target) const {
 }
 
 std::optional<Facing> PatchCells::face(const Cell& cell, Vec3 near, Vec3 normal) const {
-  const std::optional<Site> site = settle(cell, near);
+  std::optional<Site> site = settle(cell, near);
   if (!site) return std::nullopt;
+  // A pull along the normal finds a border that is within the excess.
+  site->place = toward(*site, site->point + normal * (8 * cell.excess));
+  site->point = point_at(*site);
   const double scale = scale_of(cell);
   const std::uint32_t row = cell.sheet / grid_.columns, column = cell.sheet % grid_.columns;
   const Vec3 whole = site->place / scale + Vec3{1.0 * row, 1.0 * column, 0};

@@ -89,9 +89,18 @@ Vec3 SolidCells::toward(const Site& site, Vec3 target) const {
 }
 
 std::optional<Facing> SolidCells::face(const Cell& cell, Vec3 near, Vec3 normal) const {
+  const double close = 0x1p16 * blur_;
+  // A pull along the normal finds an edge that is within the excess. It slackens as the steps do,
+  // and keeps them from ending inside.
+  list_sides(cell, sides_);
+  Vec3 pull = normal * (8 * cell.excess);
+  for (int steps = 0; steps < 8 && max_norm(pull) > close; ++steps) {
+    const Vec3 target = near + pull, before = near;
+    near = step(sides_, near, target, 0).value_or(near);
+    pull = length(near - before) > close ? (target - near) / 8 : Vec3{};
+  }
   const std::optional<Site> site = site_near(cell, near);
   if (!site) return std::nullopt;
-  const double close = 0x1p16 * blur_;
   std::vector<Side> touched;
   for (const Side side : sides_) {
     if (is_apex(side, site->point)) return Facing{*site, normal, false};

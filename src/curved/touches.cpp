@@ -11,10 +11,12 @@ constexpr double finest_share = 2e-4;
 
 class TouchSearch {
  public:
-  TouchSearch(CellGauge& gauge, double limit) : gauge_(gauge), limit_(limit) {
+  TouchSearch(CellGauge& gauge, double limit, double zoom)
+      : gauge_(gauge), limit_(limit), zoom_(zoom) {
     const auto [small, large] =
         std::minmax({gauge.a.root()->core.size(), gauge.b.root()->core.size()});
-    finest_ = std::max(finest_share * (small > 0 ? small : large), 32 * gauge.error);
+    size_ = small > 0 ? small : large;
+    finest_ = std::max(finest_share * size_ / zoom, 32 * gauge.error);
   }
 
   std::vector<CellTouch> run(const CellPair& root) {
@@ -45,12 +47,10 @@ class TouchSearch {
     double urgency;
   };
 
-  static double depth_of(const CellTouch& touch) { return touch.manifold.points[0].separation; }
-
   void sort() {
     std::ranges::sort(touches_, {}, [](const CellTouch& touch) {
       const Vec3 at = touch.manifold.points[0].point_a;
-      return std::array{depth_of(touch), at.x, at.y, at.z};
+      return std::array{touch.gap(), at.x, at.y, at.z};
     });
   }
 
@@ -65,7 +65,7 @@ class TouchSearch {
       gap = gauge_.measure_depth(pair, pair.excess() / 16 + 4 * gauge_.error, limit_);
     }
     if (pair.lower > limit_) return;
-    const double urgency = pair.excess() / std::max(finest_, std::abs(gap.distance) / 4);
+    const double urgency = pair.excess() / std::max(finest_, std::abs(gap.distance) / (4 * zoom_));
     if (!is_mixed && urgency <= 1) return list(pair, gap);
     open_.push_back({pair, gap, is_mixed ? infinity : urgency});
     std::ranges::push_heap(open_, {}, &Open::urgency);
@@ -103,7 +103,7 @@ class TouchSearch {
   void list(const CellPair& pair, const Separation& gap) {
     const Manifold rough = clip_faces({pair.a->core, pair.b->core, gauge_.b_in_a}, gap,
                                       std::max(limit_, gap.distance), 32 * gauge_.error);
-    CellTouch touch{pair.a, pair.b, {}, {}, 0};
+    CellTouch touch{pair.a, pair.b, {}, {}, pair.excess() == 0};
     auto& [points, count] = touch.manifold;
     for (ManifoldPoint point : std::span(rough.points).first(rough.count)) {
       const std::optional<Witness> witness = snap(pair, point);
@@ -114,53 +114,64 @@ class TouchSearch {
       touch.deepest = *witness;
     }
     if (count == 0) return;
-    if (pair.excess() > 0) {
-      ++curved_;
-      touch.breadth = 8 * std::sqrt(pair.excess()) * std::sqrt(finest_ / finest_share);
-    }
+    curved_ += pair.excess() > 0 ? 1 : 0;
     touches_.push_back(touch);
   }
 
-  // A touch with no deeper one nearby is taken to the bottom of its dip.
+  // Takes a touch to the bottom of its dip. False if Newton's method does not find it.
+  bool polish(CellTouch& touch) const {
+    const std::optional<Witness> exact = kiss(gauge_, touch.deepest);
+    if (!exact) return false;
+    ManifoldPoint& point = touch.manifold.points[0];
+    const Vec3 n = exact->normal, on_a = exact->a.point + n * gauge_.a.radius();
+    const double gap = dot(n, gauge_.step(*exact)) - gauge_.radii;
+    if (gap > point.separation + touch.excess() + 32 * gauge_.error || dot(n, point.normal) < 0.5)
+      return false;
+    point = {on_a, on_a + n * gap, n, gap, 0};
+    touch.deepest = *exact;
+    touch.is_exact = true;
+    return true;
+  }
+
+  // A touch with no deeper one nearby is a dip.
   void polish_dips() {
-    constexpr int most_dips = 12;
+    constexpr std::size_t most_dips = 12;
     std::vector<Vec3> deeper;
-    int dips = 0;
-    double bottom = infinity;
+    std::vector<ManifoldPoint> dips;
     for (CellTouch& touch : touches_) {
-      ManifoldPoint& point = touch.manifold.points[0];
-      const auto is_near = [&](Vec3 other) {
-        return length(other - point.point_a) < touch.breadth;
-      };
+      if (dips.size() == most_dips || touch.excess() == 0) continue;
+      const Vec3 at = touch.manifold.points[0].point_a;
+      const double breadth = 8 * std::sqrt(touch.excess()) * std::sqrt(size_);
       const bool is_dip =
-          touch.breadth > 0 && dips < most_dips && std::ranges::none_of(deeper, is_near);
-      if (touch.breadth > 0 && dips < most_dips) deeper.push_back(point.point_a);
-      dips += is_dip ? 1 : 0;
-      if (const auto exact = is_dip ? kiss(gauge_, touch.deepest) : std::nullopt) {
-        const Vec3 n = exact->normal, on_a = exact->a.point + n * gauge_.a.radius();
-        const double gap = dot(n, gauge_.step(*exact)) - gauge_.radii;
-        if (gap <= point.separation + touch.a->excess + touch.b->excess + 32 * gauge_.error &&
-            dot(n, point.normal) > 0.5) {
-          point = {on_a, on_a + n * gap, n, gap, 0};
-          touch.deepest = *exact;
-          bottom = std::min(bottom, gap);
-          continue;
-        }
-      }
-      if (is_dip || touch.breadth == 0) bottom = std::min(bottom, point.separation);
+          std::ranges::none_of(deeper, [&](Vec3 other) { return length(other - at) < breadth; });
+      deeper.push_back(at);
+      if (is_dip && polish(touch)) dips.push_back(touch.manifold.points[0]);
     }
-    // A normal from one side can make a point beside the bottom seem a little deeper than it.
     for (CellTouch& touch : touches_) {
-      for (ManifoldPoint& point : std::span(touch.manifold.points).first(touch.manifold.count)) {
-        if (point.separation >= bottom) continue;
-        point.separation = bottom + gauge_.error;
-        point.point_b = point.point_a + point.normal * point.separation;
+      for (const ManifoldPoint& dip : dips) {
+        if (touch.excess() > 0) drop_slopes(dip, touch.manifold);
       }
     }
+    std::erase_if(touches_, [](const CellTouch& touch) { return touch.manifold.count == 0; });
+  }
+
+  // Where the surfaces curve away from a dip, points beside it would only stop a body rolling.
+  // Where they run together, as under a ring on a floor, those points carry it.
+  void drop_slopes(const ManifoldPoint& dip, Manifold& manifold) const {
+    const auto is_slope = [&](const ManifoldPoint& point) {
+      const Vec3 step = point.point_a - dip.point_a;
+      const double aside = length(step - dip.normal * dot(dip.normal, step)),
+                   rise = point.separation - dip.separation;
+      const bool is_dip = point.point_a == dip.point_a && rise == 0;
+      return !is_dip && dot(point.normal, dip.normal) > 0.5 && rise > -finest_ &&
+             (rise > aside / size_ * aside / 16 || aside < 16 * finest_);
+    };
+    const std::span points = std::span(manifold.points).first(manifold.count);
+    manifold.count -= static_cast<int>(std::ranges::remove_if(points, is_slope).size());
   }
 
   CellGauge& gauge_;
-  double limit_, finest_;
+  double limit_, zoom_, size_, finest_;
   std::vector<Open> open_;  // A heap.
   std::vector<CellTouch> touches_;
   std::size_t curved_ = 0;
@@ -168,9 +179,16 @@ class TouchSearch {
 
 }  // namespace
 
-std::vector<CellTouch> find_touches(CellGauge& gauge, double limit) {
+std::vector<CellTouch> find_touches(CellGauge& gauge, double limit, bool thorough) {
   const std::optional<CellPair> root = gauge.root();
-  return root ? TouchSearch(gauge, limit).run(*root) : std::vector<CellTouch>{};
+  if (!root) return {};
+  std::vector<CellTouch> touches = TouchSearch(gauge, limit, 1).run(*root);
+  if (!thorough || (!touches.empty() && touches[0].is_exact)) return touches;
+  constexpr double zoom = 1024;
+  const double deepest = touches.empty() ? limit : touches[0].gap();
+  const std::vector<CellTouch> closer = TouchSearch(gauge, deepest, zoom).run(*root);
+  if (!closer.empty() && closer[0].gap() < deepest) touches.insert(touches.begin(), closer[0]);
+  return touches;
 }
 
 // A point of one core with a ball about it in the other stays there through any shorter move.

@@ -9,6 +9,7 @@
 #include "math/turning.hpp"
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
+#include "shape/curved.hpp"
 
 namespace abut::detail::rigid {
 namespace {
@@ -24,9 +25,10 @@ void measure_pieces(const Geometry& geometry, Solid& solid) {
       measure_pieces(*child.geometry, solid);
     return;
   }
+  // A curved solid may be hollow, so its walls are taken to be thin.
   const bool is_curved = geometry.kind() == Geometry::Kind::curved;
-  const bool may_be_thin = is_curved || geometry.kind() == Geometry::Kind::mesh;
-  solid.thickness = std::min(solid.thickness, may_be_thin ? 0 : least_width(geometry.own_bounds()));
+  const double width = least_width(geometry.own_bounds()) / (is_curved ? 50 : 1);
+  solid.thickness = std::min(solid.thickness, is_skin(geometry) ? 0 : width);
   solid.is_smooth = solid.is_smooth || is_curved;
   if (geometry.kind() != Convex::own_kind) return;
   const Core& core = geometry.as<Convex>().core();

@@ -26,12 +26,6 @@ struct Support {
   double gap;
 };
 
-// Whether its pieces have no thickness.
-bool is_skin(const Geometry& leaf) {
-  const Curved* const curved = curved_of(leaf);
-  return curved != nullptr ? curved->formula() == nullptr : leaf.kind() == Mesh::own_kind;
-}
-
 // Keeps the deepest, and then those that the least tilt about the kept ones would bring to touch.
 void thin_out(std::vector<ManifoldPoint>& points, double size) {
   constexpr std::size_t most_spots = 24;

@@ -57,6 +57,14 @@ Aabb box_around(Cells& cells, const Mat3& rotation) {
   return std::min({size.x, size.y, size.z}) >= 0 ? box : empty_box;
 }
 
+const Curved::Skin& Curved::skin() const {
+  return skin_.get([this] {
+    const double sag = 3e-4 * max_norm(bounds_.hi - bounds_.lo);
+    MeshData data = is_bounded(bounds_) ? tessellate({.tolerance = sag}) : MeshData{};
+    return Skin{mesh(std::move(data.vertices), std::move(data.triangles), {.threads = 1}), sag};
+  });
+}
+
 Aabb Curved::bounds(const Pose& pose) const {
   if (!is_bounded(bounds_)) return all_space;
   const Mat3 rotation = rotation_of(pose);

@@ -5,6 +5,7 @@
 #include "curved/bezier.hpp"
 #include "curved/formula.hpp"
 #include "shape/geometry.hpp"
+#include "shape/on_demand.hpp"
 
 namespace abut::detail {
 
@@ -28,8 +29,20 @@ class Curved : public Geometry {
 
   Aabb bounds(const Pose& pose) const override;
 
+  /// Its surface as triangles, for cloth, which asks too often for cells to serve.
+  struct Skin {
+    std::size_t bytes() const { return memory_bytes(mesh); }
+
+    Shape mesh;  ///< Empty if the shape has no end.
+    double sag;  ///< How far it may be from the surface.
+  };
+  const Skin& skin() const;
+
  protected:
   Curved() : Geometry(own_kind) {}
+
+ private:
+  OnDemand<Skin> skin_;
 };
 
 /// A box that holds the cells' shape when it is turned, and is within about a millionth of its size
@@ -39,6 +52,12 @@ Aabb box_around(Cells& cells, const Mat3& rotation = {});
 /// Null if the shape is of another kind.
 inline const Curved* curved_of(const Geometry& geometry) {
   return geometry.kind() == Curved::own_kind ? &geometry.as<Curved>() : nullptr;
+}
+
+/// Whether a leaf's pieces have no thickness: it is a mesh or a NURBS surface.
+inline bool is_skin(const Geometry& leaf) {
+  const Curved* const curved = curved_of(leaf);
+  return curved != nullptr ? !curved->spans().empty() : leaf.kind() == Geometry::Kind::mesh;
 }
 
 }  // namespace abut::detail
