@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <numeric>
 #include <utility>
 
 #include "abut/error.hpp"
@@ -94,14 +95,23 @@ class Tetrahedra {
   }
 
   void cut() {
-    by_turn_.resize(2 * walls_.size());
+    // Planes cut first, so that they stay exact. They go in a scattered order, as each of a row of
+    // facets would cross all the slivers that the last had left.
+    std::vector<Index> order(walls_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](Index i) { return std::pair(!is_flat(i), i * 0x9E3779B9U); });
+    turns_.resize(order.size());
+    for (Index turn = 0; turn < order.size(); ++turn) turns_[order[turn]] = turn;
+    by_turn_.resize(order.size());
     for (Index i = 0; i < cells_.size(); ++i) enlist(i);
     for (std::size_t turn = 0; turn < by_turn_.size(); ++turn) {
-      const auto wall = static_cast<Index>(turn % walls_.size());
       for (std::vector<Index>& cells = by_turn_[turn]; !cells.empty();) {
         const Index cell = cells.back();
         cells.pop_back();
-        cut(cell, wall);
+        cut(cell, order[turn]);
+        if (static_cast<double>(cells_.size()) > 10 * most_tetrahedra) {
+          throw Error("the solid has too many faces that crowd together to be tessellated");
+        }
       }
     }
   }
@@ -118,7 +128,7 @@ class Tetrahedra {
         for (Index& corner : face) {
           if (const Node& node = nodes_[corner]; numbers[corner] == none) {
             numbers[corner] = static_cast<Index>(work_.points.size());
-            work_.points.push_back({node.at, node.rough ? 0 : node.span});
+            work_.points.push_back({node.at, node.grain == Grain::broken ? 0 : node.span});
           }
           corner = numbers[corner];
         }
@@ -130,10 +140,13 @@ class Tetrahedra {
  private:
   enum class State : std::uint8_t { open, fine, dropped, material, empty };
 
+  // Whether a wall may turn sharply nearby, or even be undefined.
+  enum class Grain : std::uint8_t { smooth, rough, broken };
+
   struct Node {
     Vec3 at;
     double span;
-    bool rough = false;
+    Grain grain = Grain::smooth;
     Index from = none, to = none;  // The edge that a wall cut here, and how far along it.
     double share = 0;
     Index wall = none;  // Whose `value` is known.
@@ -158,8 +171,8 @@ class Tetrahedra {
   // Why a cell might be halved.
   struct Need {
     double coarseness = 0;  // The bow of walls that meet, over the tolerance.
-    bool doubtful = false;  // A feature may hide in it.
-    bool rough = false;     // A wall may turn sharply in it.
+    double doubt = 0;       // If a feature may hide in it, what that takes from the budget.
+    Grain grain = Grain::smooth;
   };
 
   void add(const Cell& cell) {
@@ -169,20 +182,23 @@ class Tetrahedra {
     enlist(index);
   }
 
-  // Planes cut first, so that they stay exact.
   void enlist(Index index) {
     const Cell& cell = cells_[index];
     if (cell.state == State::open) waiting_.push_back(index);
     if (cell.state != State::fine || by_turn_.empty()) return;
-    std::size_t turn = by_turn_.size();
+    Index turn = none;
     for (const Term& term : formula_of(cell)) {
-      if (term.kind != Term::Kind::side) continue;
-      turn = std::min(turn, term.side.wall + (is_flat(term.side.wall) ? 0 : walls_.size()));
+      if (term.kind == Term::Kind::side) turn = std::min(turn, turns_[term.side.wall]);
     }
     by_turn_[turn].push_back(index);
   }
 
   bool is_flat(Index wall) const { return walls_[wall].kind == Wall::Kind::plane; }
+
+  Tetrahedron corners_of(const Cell& cell) const {
+    const auto [a, b, c, d] = cell.nodes;
+    return {nodes_[a].at, nodes_[b].at, nodes_[c].at, nodes_[d].at};
+  }
 
   std::span<const Term> formula_of(const Cell& cell) const {
     return {&terms_[cell.formula], terms_[cell.formula].size};
@@ -213,30 +229,29 @@ class Tetrahedra {
   }
 
   Need assess(Cell& cell, double width) {
-    Tetrahedron corners;
-    for (int i = 0; i < 4; ++i) corners[i] = nodes_[cell.nodes[i]].at;
+    const Tetrahedron corners = corners_of(cell);
     if (shorten(cell, [&](Side side) { return judge(side, corners); }) != Truth::maybe ||
         (wanted_ && !wanted_(centre_of(corners), 0.7 * width))) {
       cell.state = State::dropped;
       return {};
     }
     // A cut multiplies the cells, so few walls should share one. Many may meet at a point, though.
-    Need need{.doubtful = std::cmp_greater(left_.size(), 8 + cell.level) && cell.level < 30};
+    Need need{.doubt = left_.size() > (cell.level < 14 ? 12 : 80) && cell.level < 48 ? 1.0 : 0};
     for (const Term& term : left_) {
       if (term.kind != Term::Kind::side || is_flat(term.side.wall)) continue;
       const Wall& wall = walls_[term.side.wall];
       const double bow = lies_[term.side.wall].bow;
       constexpr double most_bow = 0.08;  // Of the width: the normal turns by about 35 degrees.
       if (!(bow <= most_bow * width)) {
-        need.rough = true;
+        need.grain = std::max(need.grain, bow < infinity ? Grain::rough : Grain::broken);
         // No bound closes in on the border of an expression's domain, so samples must find it.
         const bool is_void = !std::isfinite(wall.at(centre_of(corners)).value);
         const double enough = is_void ? size_ / 16 : std::sqrt(tolerance_ * size_);
-        need.doubtful |= bow < infinity || width > enough;
+        if (bow < infinity || width > enough) need.doubt = wall.function ? 4 : 1;
       } else if (left_.size() > 1) {
         need.coarseness = std::max(need.coarseness, bow / (0.75 * tolerance_));
-      } else if (wall.function && bow > tolerance_) {
-        need.doubtful |= bow > 16 * convex_lie(wall, corners).bow;
+      } else if (wall.function && bow > tolerance_ && bow > 16 * convex_lie(wall, corners).bow) {
+        need.doubt = 4;
       }
     }
     return need;
@@ -249,26 +264,27 @@ class Tetrahedra {
     const double width = length(nodes_[a].at - nodes_[b].at);
     std::vector<Need> needs;
     needs.reserve(cells.size());
-    double doubts = 0, foreseen = 0;
+    double foreseen = 0;
     for (const Index cell : cells) {
       needs.push_back(assess(cells_[cell], width));
-      doubts += needs.back().doubtful ? 1 : 0;
+      budget_ -= needs.back().doubt;
       foreseen += std::sqrt(needs.back().coarseness);
     }
     // Walls that only come near each other are soon told apart, so the first guesses are not used.
     if (foreseen > most_tetrahedra && (cells.size() > 100'000 || level > 100)) {
       fail_as_too_fine(tolerance_);
     }
-    const bool is_patient = width > std::max(tolerance_ / 8, 1024 * work_.noise) &&
-                            doubts <= (width > tolerance_ ? 200'000 : 20'000);
+    const bool is_patient = width > std::max(tolerance_ / 8, 1024 * work_.noise) && budget_ > 0;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       Cell& cell = cells_[cells[i]];
-      if (needs[i].coarseness > 1 || (needs[i].doubtful && is_patient)) {
+      if (needs[i].coarseness > 1 || (needs[i].doubt > 0 && is_patient)) {
         cells[kept++] = cells[i];
       } else if (cell.state == State::open) {
         cell.state = State::fine;
-        for (const Index node : cell.nodes) nodes_[node].rough |= needs[i].rough;
+        for (const Index node : cell.nodes) {
+          nodes_[node].grain = std::max(nodes_[node].grain, needs[i].grain);
+        }
       }
     }
     cells.resize(kept);
@@ -305,7 +321,7 @@ class Tetrahedra {
     const double span = length(to.at - from.at);
     from.span = std::min(from.span, span);
     to.span = std::min(to.span, span);
-    split(a, b, {(from.at + to.at) / 2, span, from.rough && to.rough});
+    split(a, b, {(from.at + to.at) / 2, span, std::min(from.grain, to.grain)});
   }
 
   void split(Index a, Index b, Node node) {
@@ -342,7 +358,7 @@ class Tetrahedra {
     Node& node = nodes_[index];
     if (node.wall == wall) return node.value;
     double noise = is_flat(wall) ? work_.noise : 0;
-    if (is_flat(wall) || node.from == none || node.rough) {
+    if (is_flat(wall) || node.from == none || node.grain != Grain::smooth) {
       node.value = true_value(node.at, wall);
     } else {
       const double a = value_at(node.from, wall), b = value_at(node.to, wall);
@@ -356,9 +372,9 @@ class Tetrahedra {
 
   Node crossing(Index a, Index b, Index wall) const {
     const Node &from = nodes_[a], &to = nodes_[b];
-    const bool rough = from.rough || to.rough;
+    const Grain grain = std::max(from.grain, to.grain);
     double share = from.value / (from.value - to.value);
-    if (rough && !is_flat(wall)) {
+    if (grain != Grain::smooth && !is_flat(wall)) {
       share = 0.5;
       for (int i = 2; i < 44; ++i) {
         const double value = true_value(from.at + (to.at - from.at) * share, wall);
@@ -366,7 +382,7 @@ class Tetrahedra {
       }
     }
     const double span = from.span + (to.span - from.span) * share;
-    return {from.at + (to.at - from.at) * share, span, rough, a, b, share, wall};
+    return {from.at + (to.at - from.at) * share, span, grain, a, b, share, wall};
   }
 
   void cut(Index index, Index wall) {
@@ -385,8 +401,10 @@ class Tetrahedra {
     for (int i = 0; i < 4; ++i) {
       if (sign(cell.nodes[i]) == sum) cell.sides[i] = 2 * wall + (outer ? 1 : 0);
     }
+    const Tetrahedron corners = corners_of(cell);
     const Truth truth = shorten(cell, [&](Side side) {
-      return side.wall != wall ? Truth::maybe : (side.outer == outer ? Truth::yes : Truth::no);
+      if (side.wall == wall) return side.outer == outer ? Truth::yes : Truth::no;
+      return is_flat(side.wall) ? judge(side, corners) : Truth::maybe;
     });
     if (truth == Truth::maybe) return enlist(index);
     cell.state = truth == Truth::yes ? State::material : State::empty;
@@ -403,10 +421,10 @@ class Tetrahedra {
   std::vector<Term> terms_, left_;
   std::vector<Lie> lies_;  // Of each wall, on the cell in hand.
   const Wanted& wanted_;
-  double tolerance_, size_;
+  double tolerance_, size_, budget_ = most_tetrahedra / 4;
   std::vector<Node> nodes_;
   std::vector<Cell> cells_;
-  std::vector<Index> waiting_, about_;
+  std::vector<Index> waiting_, about_, turns_;
   std::vector<std::vector<Index>> by_turn_;  // The cells that each wall is next to cut.
 };
 

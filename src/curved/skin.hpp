@@ -10,8 +10,8 @@ namespace abut::detail {
 struct Patchwork {
   struct Point {
     Vec3 at;
-    /// The size of the cells that it was found among. It is zero where a wall is not smooth at
-    /// that scale, so that Newton's method is no guide.
+    /// The size of the cells that it was found among. It is zero where a wall may be undefined,
+    /// so that Newton's method is no guide.
     double span;
   };
   struct Face {

@@ -72,8 +72,10 @@ class Csg final : public Curved {
 
   MeshData tessellate(const TessellateOptions& options) const override {
     const Aabb region = is_bounded(bounds_) ? with_room(bounds_) : options.region;
-    return tessellate_solid(formula_, region,
-                            options.tolerance.value_or(1e-3 * max_norm(region.hi - region.lo)));
+    const double size = max_norm(region.hi - region.lo);
+    // Walls are first found only to the tolerance, and must not stray out of the region.
+    return tessellate_solid(formula_, is_bounded(bounds_) ? widened(region, size / 16) : region,
+                            options.tolerance.value_or(1e-3 * size));
   }
 
  private:
