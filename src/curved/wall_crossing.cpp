@@ -189,21 +189,28 @@ class WallCrossing : Lattice {
     for (int which = 0; which < 2; ++which) pierce(edge.half(edge.long_axis, which));
   }
 
-  // Whether the solid is on just one side of the wall there. Where other walls pass through the
-  // point, their order decides, so that one of them has a curve that runs along their edge.
+  // Whether a point of this wall is on a side of another. If it is on both walls their order
+  // decides, so that just one of them has a curve that runs along their edge.
+  bool is_on(Side side, Vec3 point) const {
+    const auto [value, gradient] = solid_.at(side, point);
+    return std::abs(value) <= job_.slack * sum_norm(gradient) ? side.wall > index_ : value < 0;
+  }
+
+  // Whether the solid is on just one side of this wall there.
   bool bounds_solid(const Terms& terms, Vec3 point) const {
     const auto with = [&](bool inner) {
       const auto judge = [&](Side side) {
-        if (side.wall == index_) return inner != side.outer ? Truth::yes : Truth::no;
-        const auto [value, gradient] = solid_.at(side, point);
-        const bool tied = std::abs(value) <= job_.slack * sum_norm(gradient);
-        return (tied ? side.wall > index_ : value < 0) ? Truth::yes : Truth::no;
+        const bool on = side.wall == index_ ? inner != side.outer : is_on(side, point);
+        return on ? Truth::yes : Truth::no;
       };
       Terms none;
       return simplify(terms, judge, none);
     };
     return with(true) != with(false);
   }
+
+  // Where two walls are tangent, rounding moves the corner between them by its square root.
+  double corner_error() const { return std::sqrt(job_.slack * whole_.size); }
 
   void clip(const Arc& arc, const Terms& terms) {
     const std::vector<Station>& stations = arc.stations;
@@ -220,8 +227,7 @@ class WallCrossing : Lattice {
   }
 
   void take(const Station& from, const Station& to, bool keep) {
-    // Where two walls are tangent, rounding moves the corner between them by its square root.
-    if (!keep) return end_kept(4 * std::sqrt(job_.slack * whole_.size));
+    if (!keep) return end_kept(4 * corner_error());
     if (kept_.stations.empty()) kept_.stations.push_back(from);
     // The search for a corner leaves many tiny steps.
     const std::size_t count = kept_.stations.size();
@@ -235,10 +241,14 @@ class WallCrossing : Lattice {
     const double margin = sag_between(from, to) / 4 + job_.slack;
     const Remnant rest(solid_, terms, cubic, margin, index_);
     if (!rest.has(index_)) return take(from, to, false);
-    const bool first = bounds_solid(rest.terms, from.point());
+    const auto is_crossed = [&](const Term& term) {
+      return term.kind == Term::Kind::side && term.side.wall != index_ &&
+             is_on(term.side, from.point()) != is_on(term.side, to.point());
+    };
     if (length(to.point() - from.point()) <= 4 * job_.slack / from.sine ||
-        (rest.width <= job_.tolerance && first == bounds_solid(rest.terms, to.point())))
-      return take(from, to, first);
+        (rest.width <= std::min(job_.tolerance, corner_error()) &&
+         std::ranges::none_of(rest.terms, is_crossed)))
+      return take(from, to, bounds_solid(rest.terms, from.point()));
     const auto middle = is_spent(whole_) ? std::nullopt : tracer_.between(from, to, 0.5);
     if (!middle) {
       doubt(widened(including({cubic[0], cubic[0]}, cubic[3]), 4 * margin));
