@@ -21,6 +21,7 @@ abut_bench_program(abut_bench
   convex/race.cpp
   convex/tracking.cpp
   convex/workloads.cpp
+  curved/race.cpp
   harness/report.cpp
   impact/elements.cpp
   impact/fold.cpp
@@ -42,6 +43,7 @@ abut_bench_program(abut_bench
   dynamics/race.cpp
   dynamics/stages.cpp)
 add_dependencies(benchmarks abut_program)
+target_compile_definitions(abut_bench PRIVATE ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases")
 target_link_libraries(abut_bench PRIVATE
   fmt::fmt nlohmann_json::nlohmann_json "${GMPXX_LIBRARY}" "${GMP_LIBRARY}")
 abut_bench_program(soup_abut peers/soup_abut.cpp)
@@ -58,6 +60,12 @@ if(ABUT_CAD)
   find_library(OCCT_TKBO TKBO HINTS "${OCCT_INCLUDE_DIR}/../../lib" REQUIRED)
   abut_bench_program(cad_occt peers/cad_occt.cpp)
   target_link_libraries(cad_occt PRIVATE abut_occt "${OCCT_TKBO}")
+  abut_bench_program(curved_occt peers/curved_occt.cpp)
+  target_link_libraries(curved_occt PRIVATE abut_occt "${OCCT_TKBO}")
+  foreach(toolkit TKGeomAlgo TKGeomBase TKPrim)
+    find_library(OCCT_${toolkit} ${toolkit} HINTS "${OCCT_INCLUDE_DIR}/../../lib" REQUIRED)
+    target_link_libraries(curved_occt PRIVATE "${OCCT_${toolkit}}")
+  endforeach()
 endif()
 
 # Debian's FCL library keeps its assertions and is tuned for no CPU. A copy of its headers without

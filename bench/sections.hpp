@@ -55,6 +55,9 @@ void time_plants(const std::filesystem::path& programs, Report& report);
 /// `abut clash` beside OpenCASCADE's exact queries, on the assemblies in the folder ABUT_DATA.
 void race_on_cad(const std::filesystem::path& programs, bool peers, Report& report);
 
+/// Distances and intersection curves of curved shapes beside OpenCASCADE's, and the curved cases.
+void race_on_curved(const std::filesystem::path& programs, bool peers, Report& report);
+
 inline constexpr std::array ball_race_names{"balls70", "balls1000", "balls10000",
                                             "dense70", "dense1000", "dense10000"};
 inline constexpr std::array ball_table_names{"counts", "triangles", "diameters"};
