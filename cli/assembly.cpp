@@ -22,9 +22,14 @@ PartSummary named_part(const InputFile& input, const std::string& own, std::size
 }
 
 void add_model(const InputFile& input, Model model, Assembly& assembly) {
-  assembly.sag = std::max(assembly.sag, model.sag);
   std::vector<PartSummary> summaries = describe_parts(input, model);
   std::ranges::move(model.warnings, std::back_inserter(assembly.warnings));
+  if (!model.patches.empty()) {
+    assembly.parts.push_back({merge_patches(std::move(model))});
+    assembly.summaries.push_back(std::move(summaries[0]));
+    return;
+  }
+  assembly.sag = std::max(assembly.sag, model.sag);
   std::vector<std::optional<Shape>> shapes(model.meshes.size());
   for (std::size_t i = 0; i < model.parts.size(); ++i) {
     const ModelPart& part = model.parts[i];
@@ -60,7 +65,8 @@ std::vector<PartSummary> describe_parts(const InputFile& input, const Model& mod
   std::vector<std::optional<bool>> closed(model.meshes.size());
   for (const ModelPart& part : model.parts) {
     const MeshData& data = model.meshes[part.mesh];
-    if (!closed[part.mesh].has_value()) closed[part.mesh] = has_inside(data, input.file);
+    if (!closed[part.mesh].has_value())
+      closed[part.mesh] = model.patches.empty() && has_inside(data, input.file);
     parts.push_back(model.parts.size() == 1 ? PartSummary{input.label, input.file}
                                             : named_part(input, part.name, parts.size()));
     parts.back().triangles = data.triangles.size();

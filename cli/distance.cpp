@@ -19,10 +19,12 @@ Status run_distance(const PairArguments& arguments) {
   if (!gap.converged) {
     print_line(fmt::format("between   {} and {}", show(gap.lower), show(gap.upper, units)));
   }
-  print_text(aligned({{"point a ", show(gap.point_a),
-                       fmt::format("triangle {}", gap.feature_a.element), arguments.a.file},
-                      {"point b ", show(gap.point_b),
-                       fmt::format("triangle {}", gap.feature_b.element), arguments.b.file}},
+  const auto named = [](const PlacedModel& model, Feature feature) {
+    return model.has_patches ? fmt::format("patch {}", feature.part)
+                             : fmt::format("triangle {}", feature.element);
+  };
+  print_text(aligned({{"point a ", show(gap.point_a), named(a, gap.feature_a), arguments.a.file},
+                      {"point b ", show(gap.point_b), named(b, gap.feature_b), arguments.b.file}},
                      "<<<<"));
   return Status::nothing_found;
 }

@@ -20,9 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_model_name(const std::string& file) {
-  constexpr std::array<std::string_view, 16> extensions{
-      ".stl", ".stla", ".stlb", ".obj",  ".ply", ".off",  ".gltf", ".glb",
-      ".dae", ".3mf",  ".fbx",  ".step", ".stp", ".iges", ".igs",  ".ifc"};
+  constexpr std::array<std::string_view, 17> extensions{
+      ".stl", ".stla", ".stlb", ".obj", ".ply",  ".off", ".gltf", ".glb", ".dae",
+      ".3mf", ".fbx",  ".step", ".stp", ".iges", ".igs", ".ifc",  ".bpt"};
   return std::ranges::count(extensions, extension_of(file)) > 0;
 }
 

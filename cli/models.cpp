@@ -56,7 +56,15 @@ void convert(ModelFile& source, const ModelFile& reference) {
   model.units = units;
 }
 
-Part place(ModelFile source, const PlacedFile& placed, bool solid) {
+PlacedModel place(ModelFile source, const PlacedFile& placed, bool solid) {
+  if (!source.model.patches.empty()) {
+    if (solid)
+      print_warning(source.file + ": patches have no inside, so only their surface counts");
+    const Shape patches = naming(source.file, [&] {
+      return merge_patches(std::move(source.model), placed.scale.value_or(Vec3{1, 1, 1}));
+    });
+    return {{patches, placed.pose}, true};
+  }
   MeshData data = merge_parts(std::move(source.model));
   if (const std::optional<Vec3>& scale = placed.scale) {
     for (Vec3& v : data.vertices) v = {v.x * scale->x, v.y * scale->y, v.z * scale->z};
@@ -65,7 +73,7 @@ Part place(ModelFile source, const PlacedFile& placed, bool solid) {
     print_warning(source.file + ": not closed, so only its surface counts");
     solid = false;
   }
-  return {build_mesh(std::move(data), solid, source.file), placed.pose};
+  return {{build_mesh(std::move(data), solid, source.file), placed.pose}};
 }
 
 }  // namespace

@@ -26,12 +26,17 @@ std::string unify_units(std::span<ModelFile> models);
 bool has_inside(const MeshData& data, const std::string& file);
 Shape build_mesh(MeshData data, bool solid, const std::string& file);
 
+/// A whole file as one shape.
+struct PlacedModel : Part {
+  bool has_patches = false;
+};
+
 struct Pair {
-  Part a{}, b{};
+  PlacedModel a{}, b{};
   std::string units{};  ///< Empty if unknown.
 };
 
-/// Each of the two files as one mesh.
+/// Each of the two files as one mesh, or as its patches.
 Pair load_pair(const PairArguments& arguments);
 
 }  // namespace abut::cli

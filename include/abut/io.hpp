@@ -22,7 +22,7 @@ struct ModelPart {
 
 /// What a file holds.
 struct Model {
-  /// "stl", "obj", "ply", "off", "gltf", "collada", "3mf", "fbx", "step", "iges" or "ifc".
+  /// "stl", "obj", "ply", "off", "gltf", "collada", "3mf", "fbx", "step", "iges", "ifc" or "bpt".
   std::string format{};
   std::string units{};  ///< The unit of the coordinates, as "m" or "mm"; empty if none is stated.
   std::vector<MeshData> meshes{};
@@ -31,11 +31,14 @@ struct Model {
   /// How far the triangles stray from the curved surfaces of a CAD file, in `units`; 0 if nothing
   /// is curved. Two parts that mate may be twice this apart, or overlap by that much.
   double sag = 0;
+  /// The exact surfaces of a BPT file, whose one part is their tessellation. Otherwise empty.
+  std::vector<NurbsPatch> patches{};
 };
 
 struct ReadOptions {
-  /// The sag to aim for when meshing STEP, IGES and IFC, in the file's units. None means about a
-  /// ten-thousandth of the largest part. Model::sag tells what was reached.
+  /// The sag to aim for when meshing STEP, IGES, IFC and BPT, in the file's units. None means
+  /// about a ten-thousandth of the largest part, or for BPT a thousandth. Model::sag tells what was
+  /// reached.
   std::optional<double> sag{};
 };
 
@@ -45,6 +48,9 @@ Model read_model(const std::filesystem::path& file, const ReadOptions& options =
 /// All the parts in their places as one mesh, with their triangles in order.
 MeshData merge_parts(Model model);
 
+/// A model's `patches` as one compound, with a part for each. `scale` multiplies each point.
+Shape merge_patches(Model model, Vec3 scale = {1, 1, 1});
+
 struct LoadOptions {
   Vec3 scale{1, 1, 1};  ///< Multiplies each vertex.
   bool solid = false;   ///< As in MeshOptions.
@@ -52,7 +58,8 @@ struct LoadOptions {
   std::optional<double> sag{};  ///< As in ReadOptions.
 };
 
-/// A whole file as one mesh. Throws Error as `read_model` and `mesh` do, naming the file.
+/// A whole file as one mesh, or a BPT file as a compound of its patches, which cannot be solid.
+/// Throws Error as `read_model` and `mesh` do, naming the file.
 Shape load_mesh(const std::filesystem::path& file, const LoadOptions& options = {});
 
 }  // namespace abut

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 
 abut_library(io
   assimp_import.cpp
+  bpt.cpp
   byte_source.cpp
   cad.cpp
   cad_loader.cpp

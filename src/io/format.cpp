@@ -21,9 +21,9 @@ constexpr std::size_t head_bytes = 1 << 16;
 constexpr std::size_t text_test_bytes = 1024;
 
 constexpr std::string_view formats_read =
-    "abut reads STL, OBJ, PLY, OFF, glTF, GLB, Collada, 3MF, FBX, STEP, IGES and IFC";
+    "abut reads STL, OBJ, PLY, OFF, glTF, GLB, Collada, 3MF, FBX, STEP, IGES, IFC and BPT";
 
-constexpr std::array<std::pair<std::string_view, Format>, 16> extensions{
+constexpr std::array<std::pair<std::string_view, Format>, 17> extensions{
     {{".stl", Format::ascii_stl},
      {".stla", Format::ascii_stl},
      {".stlb", Format::ascii_stl},
@@ -39,7 +39,8 @@ constexpr std::array<std::pair<std::string_view, Format>, 16> extensions{
      {".stp", Format::step},
      {".iges", Format::iges},
      {".igs", Format::iges},
-     {".ifc", Format::ifc}}};
+     {".ifc", Format::ifc},
+     {".bpt", Format::bpt}}};
 
 constexpr std::array<Description, 22> other_extensions{{{".stpz", "compressed STEP"},
                                                         {".ifczip", "compressed IFC"},
@@ -146,6 +147,22 @@ Guess by_first_statement(std::string_view text) {
   return std::nullopt;
 }
 
+// A count, two degrees and a point, each on its line.
+bool has_bpt_start(std::string_view text) {
+  int wanted = 1;
+  while (!text.empty() && wanted <= 3) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    Words words(without_comment(line));
+    if (words.rest().empty()) continue;
+    for (int i = 0; i < wanted; ++i)
+      if (!parse_number(words.next())) return false;
+    if (!words.rest().empty()) return false;
+    ++wanted;
+  }
+  return wanted > 3;
+}
+
 bool has_obj_vertices(std::string_view text) {
   int vertices = 0;
   while (!text.empty() && vertices < 3) {
@@ -191,6 +208,7 @@ Format detect_format(ByteSource& source) {
     }
   }
   if (has_obj_vertices(text)) return Format::obj;
+  if (named != Format::off && has_bpt_start(text)) return Format::bpt;
   if (!named) file.fail(fmt::format("is of no known format; {}", formats_read));
   return *named;
 }

@@ -16,7 +16,8 @@ enum class Format {
   fbx,
   step,
   iges,
-  ifc
+  ifc,
+  bpt
 };
 
 /// Tells a file's format from its first bytes or, where they prove nothing, from its extension.

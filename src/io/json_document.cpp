@@ -128,10 +128,10 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
   bool add(double number) { return add(JsonNode{.kind = JsonKind::number, .number = number}); }
 
   bool open(JsonKind kind) {
-    if (open_.size() == max_json_depth) {
+    if (open_.size() == max_document_depth) {
       constexpr std::size_t levels_named = 3;
       throw Error(fmt::format("{} is nested too deep: the limit is {} levels",
-                              document_.path_to(open_[levels_named].node), max_json_depth));
+                              document_.path_to(open_[levels_named].node), max_document_depth));
     }
     add(JsonNode{.kind = kind});
     document_.nodes.back().end = still_open;

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "abut/curves.hpp"
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"
 #include "io/json_motion.hpp"
+#include "shape/compound.hpp"
+#include "shape/curved.hpp"
 
 namespace abut::detail {
 namespace {
@@ -29,6 +32,22 @@ struct Query {
   double margin() const { return optional_length("margin").value_or(0); }
   bool wants_all() const { return json.find("all") && json.at("all").boolean(); }
 };
+
+// Whether a shape is a torus, csg, implicit or nurbs, or has one among its parts.
+bool has_curved(const Geometry* geometry, bool nurbs_only) {
+  if (geometry == nullptr) return false;
+  if (const Curved* curved = curved_of(*geometry)) return !nurbs_only || !curved->spans().empty();
+  return geometry->kind() == Compound::own_kind &&
+         std::ranges::any_of(geometry->as<Compound>().children(),
+                             [&](const Compound::Child& child) {
+                               return has_curved(child.geometry.get(), nurbs_only);
+                             });
+}
+
+bool either_is_curved(const Part& a, const Part& b, bool nurbs_only = false) {
+  return has_curved(Access::geometry(a.shape).get(), nurbs_only) ||
+         has_curved(Access::geometry(b.shape).get(), nurbs_only);
+}
 
 void add_features(JsonWriter& answer, Feature a, Feature b) {
   answer.add("triangle_a", a.element).add("triangle_b", b.element);
@@ -71,6 +90,17 @@ void add_fields(JsonWriter& answer, const ContactInterval& interval) {
   answer.add("begin", interval.begin).add("end", interval.end).add("converged", interval.converged);
 }
 
+void add_fields(JsonWriter& answer, const Curve& curve) {
+  answer.add("part_a", curve.feature_a.part).add("part_b", curve.feature_b.part);
+  answer.add("closed", curve.closed).add("length", curve.length).add("points", curve.points);
+  answer.add("uv_a", curve.uv_a).add("uv_b", curve.uv_b);
+}
+
+void add_fields(JsonWriter& answer, const CurveDoubt& doubt) {
+  answer.add("part_a", doubt.feature_a.part).add("part_b", doubt.feature_b.part);
+  answer.add("bounds", std::array{doubt.bounds.lo, doubt.bounds.hi});
+}
+
 template <class Item>
 void add_objects(JsonWriter& answer, std::string_view key, const std::vector<Item>& items) {
   std::string list = "[";
@@ -84,17 +114,31 @@ void add_objects(JsonWriter& answer, std::string_view key, const std::vector<Ite
   answer.add_json(key, list);
 }
 
+void add_verdict(JsonWriter& answer, std::string_view key, const Verdict& verdict) {
+  answer.add(key, verdict.value).add("proved", verdict.proved);
+  if (verdict) answer.add("witness", verdict.witness);
+}
+
 void answer_collide(const Query& query, JsonWriter& answer) {
   const Part a = query.part("a"), b = query.part("b");
-  answer.add("colliding",
-             collide(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+  const CollideOptions options{.tolerance = query.tolerance()};
+  if (either_is_curved(a, b)) {
+    add_verdict(answer, "colliding", collide_verdict(a.shape, a.pose, b.shape, b.pose, options));
+  } else {
+    answer.add("colliding", collide(a.shape, a.pose, b.shape, b.pose, options));
+  }
 }
 
 void answer_within(const Query& query, JsonWriter& answer) {
   const double margin = query.json.at("margin").length();
   const Part a = query.part("a"), b = query.part("b");
-  answer.add("within",
-             within(a.shape, a.pose, b.shape, b.pose, margin, {.tolerance = query.tolerance()}));
+  const CollideOptions options{.tolerance = query.tolerance()};
+  if (either_is_curved(a, b)) {
+    add_verdict(answer, "within",
+                within_verdict(a.shape, a.pose, b.shape, b.pose, margin, options));
+  } else {
+    answer.add("within", within(a.shape, a.pose, b.shape, b.pose, margin, options));
+  }
 }
 
 void answer_distance(const Query& query, JsonWriter& answer) {
@@ -118,6 +162,12 @@ void answer_intersection(const Query& query, JsonWriter& answer) {
   const Part a = query.part("a"), b = query.part("b");
   add_fields(answer,
              intersection(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()}));
+  if (!either_is_curved(a, b, true)) return;
+  const Curves found =
+      intersection_curves(a.shape, a.pose, b.shape, b.pose, {.tolerance = query.tolerance()});
+  add_objects(answer, "curves", found.curves);
+  add_objects(answer, "doubts", found.doubts);
+  answer.add("proved", found.proved);
 }
 
 void answer_self_intersection(const Query& query, JsonWriter& answer) {

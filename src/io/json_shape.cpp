@@ -4,20 +4,23 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "abut/error.hpp"
+#include "curved/bezier.hpp"
 
 namespace abut::detail {
 namespace {
 
 // The library's errors don't know which field led to them.
+// `link` is a dot for those that start with the name of a member.
 template <class Make>
-Shape made_from(const JsonField& field, const Make& make) {
+Shape made_from(const JsonField& field, const Make& make, std::string_view link = ": ") {
   try {
     return make();
   } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", field.path(), error.what()));
+    throw Error(fmt::format("{}{}{}", field.path(), link, error.what()));
   }
 }
 
@@ -140,14 +143,75 @@ Shape read_convex(const JsonField& shape, MeshCache& meshes) {
   return made_from(shape, [&] { return convex(std::move(points)); });
 }
 
-Shape read_compound(const JsonField& shape, MeshCache& meshes) {
-  shape.allow_keys({"type", "children"});
+std::vector<Part> read_children(const JsonField& shape, MeshCache& meshes) {
   std::vector<Part> children;
   shape.at("children").for_each([&](const JsonField& child) {
     child.allow_keys({"shape", "pose"});
     children.push_back(read_part(child, meshes));
   });
+  return children;
+}
+
+Shape read_compound(const JsonField& shape, MeshCache& meshes) {
+  shape.allow_keys({"type", "children"});
+  std::vector<Part> children = read_children(shape, meshes);
   return made_from(shape, [&] { return compound(std::move(children)); });
+}
+
+Shape read_torus(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "major_radius", "minor_radius"});
+  const double major_radius = shape.at("major_radius").length();
+  return torus(major_radius, shape.at("minor_radius").length());
+}
+
+struct NamedOp {
+  std::string_view name;
+  CsgOp op;
+};
+
+constexpr std::array<NamedOp, 3> csg_ops{
+    {{"union", CsgOp::unite}, {"intersection", CsgOp::intersect}, {"difference", CsgOp::subtract}}};
+
+Shape read_csg(const JsonField& shape, MeshCache& meshes) {
+  shape.allow_keys({"type", "op", "children"});
+  const CsgOp op = shape.at("op").choose(csg_ops).op;
+  std::vector<Part> children = read_children(shape, meshes);
+  return made_from(shape, [&] { return csg(op, std::move(children)); }, ".");
+}
+
+Shape read_implicit(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "expression", "bounds"});
+  const std::string_view expression = shape.at("expression").text();
+  const auto corners = shape.at("bounds").tuple<2>(
+      "a list of 2 corners", [](const JsonField& corner) { return corner.vec3(); });
+  return made_from(shape, [&] { return implicit(expression, {corners[0], corners[1]}); }, ".");
+}
+
+int read_degree(const JsonField& field) {
+  const double degree = field.number();
+  if (degree < 1 || degree > max_degree || degree != std::floor(degree))
+    field.reject_as_not(fmt::format("a whole number from 1 to {}", max_degree));
+  return static_cast<int>(degree);
+}
+
+std::vector<double> read_numbers(const std::optional<JsonField>& list) {
+  std::vector<double> numbers;
+  if (list) list->for_each([&](const JsonField& number) { numbers.push_back(number.number()); });
+  return numbers;
+}
+
+Shape read_nurbs(const JsonField& shape, MeshCache& /*meshes*/) {
+  shape.allow_keys({"type", "degree", "knots_u", "knots_v", "points", "weights"});
+  const auto degrees = shape.at("degree").tuple<2>("a list of 2 numbers", read_degree);
+  NurbsPatch patch{.degree_u = degrees[0],
+                   .degree_v = degrees[1],
+                   .knots_u = read_numbers(shape.find("knots_u")),
+                   .knots_v = read_numbers(shape.find("knots_v"))};
+  shape.at("points").for_each(
+      [&](const JsonField& row) { patch.points.push_back(read_points(row, {1, 1, 1})); });
+  if (const std::optional<JsonField> weights = shape.find("weights"))
+    weights->for_each([&](const JsonField& row) { patch.weights.push_back(read_numbers(row)); });
+  return made_from(shape, [&] { return nurbs(std::move(patch)); }, ".");
 }
 
 struct ShapeType {
@@ -167,6 +231,10 @@ constexpr std::array shape_types{
     ShapeType{"convex", read_convex},
     ShapeType{"mesh", read_mesh},
     ShapeType{"compound", read_compound},
+    ShapeType{"torus", read_torus},
+    ShapeType{"csg", read_csg},
+    ShapeType{"implicit", read_implicit},
+    ShapeType{"nurbs", read_nurbs},
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "abut/error.hpp"
 #include "abut/io.hpp"
-#include "io/place.hpp"
+#include "io/readers.hpp"
 #include "math/require.hpp"
 
 namespace abut {
@@ -14,6 +14,10 @@ Shape load_mesh(const std::filesystem::path& file, const LoadOptions& options) {
     for (const std::string& warning : model.warnings) options.on_warning(warning);
   }
   try {
+    if (!model.patches.empty()) {
+      if (options.solid) throw Error(detail::patches_have_no_inside);
+      return merge_patches(std::move(model), options.scale);
+    }
     MeshData data = merge_parts(std::move(model));
     const Vec3 scale = options.scale;
     for (Vec3& v : data.vertices) v = {v.x * scale.x, v.y * scale.y, v.z * scale.z};

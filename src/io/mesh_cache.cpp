@@ -8,6 +8,7 @@
 
 #include "abut/error.hpp"
 #include "abut/io.hpp"
+#include "io/readers.hpp"
 #include "shape/mesh.hpp"
 
 namespace abut::detail {
@@ -69,6 +70,10 @@ MeshCache::Entry MeshCache::read(const std::filesystem::path& file, Vec3 scale, 
     prefix = file.string() + ": ";
     for (const std::string& warning : model.warnings) on_warning_(warning);
     if (scale == Vec3{1, 1, 1}) compare_units(file, model.units);
+    if (!model.patches.empty() && form != Form::hull) {
+      if (form == Form::solid) throw Error(patches_have_no_inside);
+      return {.shape = merge_patches(std::move(model), scale)};
+    }
     sag_ = std::max(
         sag_, model.sag * std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)}));
     MeshData data = merge_parts(std::move(model));

@@ -45,6 +45,8 @@ Reader reader_for(Format format, const ReadOptions& options) {
       return {"iges", std::bind_front(detail::read_iges, options)};
     case Format::ifc:
       return {"ifc", std::bind_front(detail::read_ifc, options)};
+    case Format::bpt:
+      return {"bpt", std::bind_front(detail::read_bpt, options)};
     case Format::binary_stl:
       break;
   }

@@ -30,6 +30,11 @@ Model read_fbx(ByteSource& source, Warnings& warnings);
 Model read_step(const ReadOptions& options, ByteSource& source, Warnings& warnings);
 Model read_iges(const ReadOptions& options, ByteSource& source, Warnings& warnings);
 Model read_ifc(const ReadOptions& options, ByteSource& source, Warnings& warnings);
+Model read_bpt(const ReadOptions& options, ByteSource& source, Warnings& warnings);
+
+/// Why a BPT file cannot be solid.
+inline constexpr const char* patches_have_no_inside =
+    "solid is only for meshes: Bézier patches are a surface, with no inside";
 
 /// Adds `mesh` as a part at the origin, unless it has no triangles.
 inline void add_part(Model& model, std::string_view name, MeshData mesh) {

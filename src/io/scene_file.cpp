@@ -7,6 +7,7 @@
 #include "io/json_file.hpp"
 #include "io/json_shape.hpp"
 #include "shape/compound.hpp"
+#include "shape/curved.hpp"
 #include "shape/mesh.hpp"
 
 namespace abut::detail {
@@ -37,6 +38,8 @@ void count_meshes(const Geometry& geometry, SceneBody& body) {
     if (surface.interior() != nullptr) return;
     const MeshData data = surface.tessellate({});
     body.closed = body.closed && is_closed(data.vertices, data.triangles);
+  } else if (const Curved* curved = curved_of(geometry)) {
+    body.closed = body.closed && curved->spans().empty();
   }
 }
 

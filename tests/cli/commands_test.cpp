@@ -27,6 +27,17 @@ TEST_F(Program, TellsItsVersionAndEachCommandsUse) {
   }
 }
 
+TEST_F(PairCommand, MeasuresPatchesWithoutMeshingThem) {
+  // An arch whose top, at z = -4 / 3, is under the cube.
+  work.write("arch.bpt",
+             "1\n2 1\n0 0 -2\n0 1 -2\n0.75 0 -1\n0.75 1 -1\n0.75 0 -1.5\n0.75 1 -1.5\n");
+  EXPECT_NEAR(run_json("abut distance arch.bpt cube.obj").at("distance"), 4.0 / 3, 2e-6);
+  EXPECT_TRUE(contains(run("abut distance arch.bpt cube.obj").out, "patch 0"));
+  EXPECT_TRUE(contains(run("abut info arch.bpt").out, "bpt"));
+  EXPECT_EQ(run("abut clash arch.bpt cube.obj --clearance 1.3332").status, 0);
+  EXPECT_EQ(run("abut clash arch.bpt cube.obj --clearance 1.3335").status, 1);
+}
+
 TEST_F(Program, RefusesBadUsageInOneLine) {
   expect_refusal("abut", "no command given; the commands are info, collide");
   expect_refusal("abut colide a b", "\"colide\" is not a command");

@@ -8,6 +8,7 @@ target_link_libraries(io_samples PUBLIC abut::io ZLIB::ZLIB)
 
 abut_test(io_test
   SOURCES mesh_formats_test.cpp polygon_test.cpp scene_formats_test.cpp bad_input_test.cpp
+    bpt_test.cpp
   LIBRARIES io_samples)
 target_compile_definitions(io_test PRIVATE ABUT_HAS_CAD=$<IF:$<BOOL:${ABUT_CAD}>,true,false>)
 
