@@ -8,6 +8,7 @@ abut_library(abut
   clash/pair_check.cpp
   clash/patch.cpp
   clash/repeats.cpp
+  clash/solid_depth.cpp
   convex/box_pair.cpp
   convex/convex_ray.cpp
   convex/ellipsoid_pair.cpp
@@ -152,6 +153,8 @@ target_sources(abut_abut PRIVATE
   curved/patchwork.cpp
   curved/skin.cpp
   curved/solid_surface.cpp
+  dynamics/curved_overlap.cpp
+  query/near_surface.cpp
   shape/solid_moments.cpp
   shape/torus_surface.cpp
 )

@@ -14,6 +14,7 @@ abut_test(core_tests
     convex/segment_test.cpp
     curved/bezier_test.cpp
     curved/curves_test.cpp
+    curved/solid_pairs_test.cpp
     curved/solid_surface_test.cpp
     expr/expression_test.cpp
     curved/curved_bounds_test.cpp

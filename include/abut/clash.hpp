@@ -53,7 +53,8 @@ struct ClashReport {
 
 /// Checks every pair of parts. Only meshes made with `solid` have an inside, and so a depth.
 /// Curved primitives are measured as they are. Only a deep overlap is searched on facets, and its
-/// depth may then fall short by 0.06% of each radius.
+/// depth may then fall short by 0.06% of each radius, or of the size of a torus, csg, implicit or
+/// NURBS shape.
 /// Throws Error unless the clearance, tolerance and sag are finite and not negative.
 ClashReport find_clashes(std::span<const Part> parts, const ClashOptions& options = {});
 

@@ -5,6 +5,7 @@
 
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
+#include "shape/curved.hpp"
 #include "shape/revolved.hpp"
 
 namespace abut::detail {
@@ -13,7 +14,16 @@ namespace {
 // 128 facets around, which sag by 0.03% of the radius on a cylinder and 0.06% on a ball.
 constexpr int facet_level = 4;
 
-double sag_of(const Geometry& geometry) {
+double sag_of(const Geometry& geometry, const Aabb& region) {
+  if (const Curved* const curved = curved_of(geometry)) {
+    const auto is_flat = [](const Wall& wall) { return wall.kind == Wall::Kind::plane; };
+    const Formula* const formula = curved->formula();
+    if (formula != nullptr && !formula->walls.empty() &&
+        std::ranges::all_of(formula->walls, is_flat))
+      return 0;
+    const Aabb& box = is_bounded(curved->own_bounds()) ? curved->own_bounds() : region;
+    return 3e-4 * max_norm(box.hi - box.lo);
+  }
   if (geometry.kind() != Convex::own_kind) return 0;
   const Core& core = geometry.as<Convex>().core();
   return core.radius > 0 || core.is_curved() ? Revolved(core).sag(facet_level) : 0;
@@ -22,11 +32,19 @@ double sag_of(const Geometry& geometry) {
 Faceted facet_part(const Part& part, const Aabb& region) {
   if (mesh_of(part.shape) != nullptr) return {part.shape};
   MeshData all;
-  double most_sag = 0;
+  double most_sag = 0, bulge = 0;
+  bool has_inside = true;
   const auto add = [&](const Geometry& leaf, const Pose& in_part) {
-    const double sag = sag_of(leaf);
     const Pose back = (part.pose * in_part).inverse();
-    const MeshData own = leaf.tessellate({sag, moved_box(region, rotation_of(back), back.xyz())});
+    Aabb seen = moved_box(region, rotation_of(back), back.xyz());
+    const double sag = sag_of(leaf, seen);
+    if (const Curved* const curved = curved_of(leaf)) {
+      // The faces where an endless solid is cut off must not be the nearest to anything.
+      seen = widened(seen, max_norm(seen.hi - seen.lo));
+      bulge = std::max(bulge, sag);
+      has_inside = has_inside && curved->formula() != nullptr;
+    }
+    const MeshData own = leaf.tessellate({sag, seen});
     const auto first = static_cast<std::uint32_t>(all.vertices.size());
     for (const Vec3& vertex : own.vertices) all.vertices.push_back(in_part.apply(vertex));
     for (const auto [a, b, c] : own.triangles)
@@ -40,8 +58,8 @@ Faceted facet_part(const Part& part, const Aabb& region) {
   } else {
     add(geometry, {});
   }
-  const bool solid = is_closed(all.vertices, all.triangles);
-  return {mesh(std::move(all.vertices), std::move(all.triangles), {solid, 1}), most_sag};
+  const bool solid = has_inside && is_closed(all.vertices, all.triangles);
+  return {mesh(std::move(all.vertices), std::move(all.triangles), {solid, 1}), most_sag, bulge};
 }
 
 using ShapeKey = std::tuple<const void*, Core::Kind, std::array<double, 4>>;

@@ -12,6 +12,7 @@ namespace abut::detail {
 struct Faceted {
   Shape shape{};
   double sag = 0;
+  double bulge = 0;  ///< How far they may be outside it, as they are in a hole.
 };
 
 /// The distinct shapes among some parts, each of which is tessellated once, if it is asked for.

@@ -2,6 +2,7 @@
 
 #include "clash/classify.hpp"
 #include "clash/flush.hpp"
+#include "clash/solid_depth.hpp"
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
 #include "shape/halfspace.hpp"
@@ -18,31 +19,55 @@ bool is_convex_leaf(const Geometry& geometry) {
   return geometry.kind() == Geometry::Kind::convex || geometry.kind() == Geometry::Kind::halfspace;
 }
 
-// How far `point` is inside the convex leaf that holds it deepest. Meshes are left to the search.
-double depth_in_leaves(const Part& host, Vec3 point) {
-  static const Shape probe = sphere(0);
-  const auto depth_in = [&](const Shape& leaf, const Pose& pose) {
-    if (!is_convex_leaf(*Access::geometry(leaf))) return 0.0;
-    return std::max(0.0, -contact(probe, point, leaf, pose).signed_distance);
-  };
-  if (geometry_in(host).kind() != Compound::own_kind) return depth_in(host.shape, host.pose);
-  double depth = 0;
-  for (const Compound::Child& child : geometry_in(host).as<Compound>().children())
-    depth = std::max(depth, depth_in(Access::shape(child.geometry), host.pose * child.pose));
-  return depth;
+// The greatest of zero and measure(leaf, its pose in the world).
+template <class Measure>
+double most_of_leaves(const Part& part, Measure measure) {
+  if (geometry_in(part).kind() != Compound::own_kind)
+    return std::max(0.0, measure(part.shape, part.pose));
+  double most = 0;
+  for (const Compound::Child& child : geometry_in(part).as<Compound>().children())
+    most = std::max(most, measure(Access::shape(child.geometry), part.pose * child.pose));
+  return most;
 }
 
-// Contact points lie on the true surfaces, so they show depth that facets cut away.
-Furthest deepest_contact(const Part& a, const Part& b, std::vector<ContactPoint> points) {
-  constexpr std::size_t most_tried = 8;
-  std::ranges::sort(points, {}, &ContactPoint::signed_distance);
-  points.resize(std::min(points.size(), most_tried));
+bool has_curved_leaf(const Part& part) {
+  return most_of_leaves(part, [](const Shape& leaf, const Pose&) {
+           return Access::geometry(leaf)->kind() == Geometry::Kind::curved ? 1.0 : 0;
+         }) > 0;
+}
+
+// How far `point` is inside the leaf that holds it deepest. Meshes are left to the search. With no
+// precision, a curved solid's is a guess.
+double depth_in_leaves(const Part& host, Vec3 point, Tolerance precision = {}) {
+  static const Shape probe = sphere(0);
+  return most_of_leaves(host, [&](const Shape& leaf, const Pose& pose) {
+    const Geometry& geometry = *Access::geometry(leaf);
+    const Vec3 own = pose.inverse().apply(point);
+    if (!holds(geometry.own_bounds(), own)) return 0.0;
+    if (is_convex_leaf(geometry)) return -contact(probe, point, leaf, pose).signed_distance;
+    return precision ? solid_depth(geometry, own, *precision) : guess_solid_depth(geometry, own);
+  });
+}
+
+// A point on the true surface of one part, and about how far it is inside the other.
+struct Intruder {
+  double guess;
+  Vec3 point;
+  const Part *guest, *host;
+};
+
+// Such points show depth that facets cut away.
+Furthest deepest_of(std::vector<Intruder> intruders, double precision) {
+  constexpr std::size_t most_tried = 16;
+  std::ranges::sort(intruders, {}, [](const Intruder& each) { return -each.guess; });
+  intruders.resize(std::min(intruders.size(), most_tried));
   Furthest best;
-  for (const ContactPoint& point : points) {
-    for (const Furthest found : {Furthest{depth_in_leaves(b, point.point_a), point.point_a},
-                                 Furthest{depth_in_leaves(a, point.point_b), point.point_b}}) {
-      if (found.distance > best.distance) best = found;
-    }
+  for (const auto& [guess, point, guest, host] : intruders) {
+    double depth = depth_in_leaves(*host, point, precision);
+    // A point of contact may lie a little outside a curved shape.
+    if (depth > best.distance && has_curved_leaf(*guest))
+      depth -= distance(sphere(0), point, guest->shape, guest->pose, {precision}).distance;
+    if (depth > best.distance) best = {depth, point};
   }
   return best;
 }
@@ -91,6 +116,10 @@ class PairCheck {
     if (geometry_in(a_).kind() == Halfspace::own_kind &&
         geometry_in(b_).kind() == Halfspace::own_kind) {
       compare_halfspaces();
+      return clash_;
+    }
+    if (has_curved_leaf(a_) || has_curved_leaf(b_)) {
+      if (may_nest() || gap.distance == 0) measure_curved();
       return clash_;
     }
     if (!may_nest() &&
@@ -172,9 +201,44 @@ class PairCheck {
     }
   }
 
+  std::vector<Intruder> intruders_at(const Contact& meeting) const {
+    std::vector<Intruder> intruders;
+    for (const ContactPoint& point : meeting.points) {
+      intruders.push_back({-point.signed_distance, point.point_a, &a_, &b_});
+      intruders.push_back({-point.signed_distance, point.point_b, &b_, &a_});
+    }
+    return intruders;
+  }
+
+  // Facets show deep overlaps. Shallow ones, such as a press fit, show at the facets' corners and
+  // at the points of contact.
+  void measure_curved() {
+    const Faceted &a = job_.facets.of(clash_.a), &b = job_.facets.of(clash_.b);
+    // A solid may be too slight to have any.
+    if (mesh_of(a.shape) == nullptr || mesh_of(b.shape) == nullptr) return;
+    search_facets();
+    if (clash_.kind == ClashClass::duplicate || clash_.distance > 0) return;
+    clash_.depth = std::max(0.0, clash_.depth - a.bulge - b.bulge);
+    if (a.sag + b.sag == 0) return;
+    std::vector<Intruder> intruders;
+    if (is_bounded(job_.boxes[clash_.a]) || is_bounded(job_.boxes[clash_.b]))
+      intruders = intruders_at(contact(a_.shape, a_.pose, b_.shape, b_.pose, {.search = false}));
+    for (const auto& [guest, host] : {std::pair(clash_.a, clash_.b), {clash_.b, clash_.a}}) {
+      if (!is_bounded(job_.boxes[guest])) continue;
+      for (const Vec3& corner : mesh_of(job_.facets.of(guest).shape)->used_vertices()) {
+        const Vec3 point = job_.parts[guest].pose.apply(corner);
+        if (holds(job_.boxes[host], point))
+          intruders.push_back({0, point, &job_.parts[guest], &job_.parts[host]});
+      }
+    }
+    for (Intruder& each : intruders) each.guess = depth_in_leaves(*each.host, each.point);
+    std::erase_if(intruders, [&](const Intruder& each) { return each.guess <= noise_; });
+    take_depth(deepest_of(std::move(intruders), tolerance_ * depth_share), 0, true);
+  }
+
   void measure_shapes() {
     const Contact meeting = contact(a_.shape, a_.pose, b_.shape, b_.pose, {.search = false});
-    const Furthest deepest = deepest_contact(a_, b_, meeting.points);
+    const Furthest deepest = deepest_of(intruders_at(meeting), tolerance_ * depth_share);
     // The least move that parts two convex shapes bounds their depth from above.
     const bool convex = is_convex_leaf(geometry_in(a_)) && is_convex_leaf(geometry_in(b_));
     const double move = convex ? -meeting.signed_distance : 0;
@@ -184,13 +248,17 @@ class PairCheck {
             move + tolerance_;
     if (!settled) search_facets();
     if (clash_.kind == ClashClass::duplicate || clash_.distance > 0) return;
+    take_depth(deepest, move, !settled);
+  }
+
+  void take_depth(const Furthest& deepest, double move, bool may_be_contained) {
     if (deepest.distance > clash_.depth) {
       clash_.depth = deepest.distance;
       clash_.point = deepest.point;
     }
     if (clash_.kind == ClashClass::touching && std::max(move, clash_.depth) > tolerance_)
       clash_.kind = ClashClass::interfering;
-    if (clash_.kind == ClashClass::interfering && !settled &&
+    if (clash_.kind == ClashClass::interfering && may_be_contained &&
         (lies_under_skin(clash_.a, b_) || lies_under_skin(clash_.b, a_)))
       clash_.kind = ClashClass::contained;
   }

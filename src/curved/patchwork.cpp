@@ -9,8 +9,8 @@
 namespace abut::detail {
 namespace {
 
-// About a gigabyte, once they are cut.
-constexpr double most_tetrahedra = 3e6;
+// At the finest level. With the coarser ones, and once all are cut, they take about a gigabyte.
+constexpr double most_tetrahedra = 1e6;
 
 // How a wall's function g lies on a tetrahedron.
 struct Lie {
@@ -87,7 +87,7 @@ class Tetrahedra {
   void refine() {
     for (int level = 0; !waiting_.empty(); ++level) {
       std::vector<Index> cells = std::exchange(waiting_, {});
-      choose(cells, level);
+      choose(cells);
       for (const Index cell : cells) {
         if (cells_[cell].level == level) halve(cell);
       }
@@ -109,7 +109,7 @@ class Tetrahedra {
         const Index cell = cells.back();
         cells.pop_back();
         cut(cell, order[turn]);
-        if (static_cast<double>(cells_.size()) > 10 * most_tetrahedra) {
+        if (static_cast<double>(cells_.size()) > 30 * most_tetrahedra) {
           throw Error("the solid has too many faces that crowd together to be tessellated");
         }
       }
@@ -259,7 +259,7 @@ class Tetrahedra {
 
   // Leaves the cells that are to be halved. Doubt never ends about a singular point, curve or
   // sheet, so it has a budget.
-  void choose(std::vector<Index>& cells, int level) {
+  void choose(std::vector<Index>& cells) {
     const auto [a, b] = longest_edge(cells_[cells[0]], [](Index, Index) { return true; });
     const double width = length(nodes_[a].at - nodes_[b].at);
     std::vector<Need> needs;
@@ -271,14 +271,15 @@ class Tetrahedra {
       foreseen += std::sqrt(needs.back().coarseness);
     }
     // Walls that only come near each other are soon told apart, so the first guesses are not used.
-    if (foreseen > most_tetrahedra && (cells.size() > 100'000 || level > 100)) {
-      fail_as_too_fine(tolerance_);
-    }
+    const bool is_full =
+        foreseen > (wanted_ ? 0 : most_tetrahedra) &&
+        (cells.size() > (wanted_ ? 300'000 : 100'000) || width < 1024 * work_.noise);
+    if (is_full && !wanted_) fail_as_too_fine(tolerance_);
     const bool is_patient = width > std::max(tolerance_ / 8, 1024 * work_.noise) && budget_ > 0;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       Cell& cell = cells_[cells[i]];
-      if (needs[i].coarseness > 1 || (needs[i].doubt > 0 && is_patient)) {
+      if ((needs[i].coarseness > 1 && !is_full) || (needs[i].doubt > 0 && is_patient)) {
         cells[kept++] = cells[i];
       } else if (cell.state == State::open) {
         cell.state = State::fine;
@@ -421,7 +422,7 @@ class Tetrahedra {
   std::vector<Term> terms_, left_;
   std::vector<Lie> lies_;  // Of each wall, on the cell in hand.
   const Wanted& wanted_;
-  double tolerance_, size_, budget_ = most_tetrahedra / 4;
+  double tolerance_, size_, budget_ = 0.75 * most_tetrahedra;
   std::vector<Node> nodes_;
   std::vector<Cell> cells_;
   std::vector<Index> waiting_, about_, turns_;

@@ -265,11 +265,12 @@ void Skin::refine(const Wanted& wanted) {
   for (Index a = 0; a < fans_.size(); ++a) {
     for (const Index b : neighbours(a)) review(a, b, infinity);
   }
-  while (!waiting.empty()) {
+  constexpr std::size_t most_wanted = 500'000;
+  while (!waiting.empty() && (!wanted || work_.faces.size() < most_wanted)) {
     const auto [worst, a, b] = waiting.top();
     // Once the worst edges are level, the faces grow in number as their sag falls.
     const auto count = static_cast<double>(waiting.size());
-    if (count > 200'000 && count * (wanted ? 1 : worst / (4 * most_sag_)) > max_triangles) {
+    if (!wanted && count > 200'000 && count * worst / (4 * most_sag_) > max_triangles) {
       fail_as_too_fine(tolerance_);
     }
     waiting.pop();
@@ -327,7 +328,7 @@ void Skin::for_quarters(int last_level,
   }
 }
 
-MeshData Skin::triangles() const {
+MeshData Skin::triangles(std::size_t walls) const {
   MeshData data;
   std::vector<Index> numbers(fans_.size());
   for (Index point = 0; point < fans_.size(); ++point) {
@@ -336,7 +337,8 @@ MeshData Skin::triangles() const {
   }
   for (const Face& face : work_.faces) {
     const auto [a, b, c] = face.corners;
-    if (a != b) data.triangles.push_back({numbers[a], numbers[b], numbers[c]});
+    if (a != b && face.side.wall < walls)
+      data.triangles.push_back({numbers[a], numbers[b], numbers[c]});
   }
   return data;
 }

@@ -47,7 +47,8 @@ class Skin {
   /// are put on their walls.
   void for_quarters(int last_level, const std::function<void(int, const Corners&)>& visit) const;
 
-  MeshData triangles() const;
+  /// Those on the first `walls` walls. The region's come after the solid's.
+  MeshData triangles(std::size_t walls) const;
 
  private:
   using Index = std::uint32_t;

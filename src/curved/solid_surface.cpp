@@ -13,7 +13,7 @@ MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tol
   Skin skin(find_patchwork(formula, region, tolerance, wanted), tolerance);
   skin.refine(wanted);
   if (!wanted) skin.thin();
-  return skin.triangles();
+  return skin.triangles(wanted ? formula.walls.size() : ~std::size_t{0});
 }
 
 }  // namespace abut::detail

@@ -7,13 +7,14 @@
 #include "math/require.hpp"
 #include "math/turning.hpp"
 #include "shape/compound.hpp"
+#include "shape/curved.hpp"
 #include "shape/mesh.hpp"
 
 namespace abut::detail::rigid {
 namespace {
 
-// With closed meshes as solids. Open ones add nothing, and set `open`.
-Moments filled_moments(const Geometry& geometry, bool& open) {
+// With closed meshes and NURBS surfaces as solids. Open ones add nothing, and say so in `open`.
+Moments filled_moments(const Geometry& geometry, const char*& open) {
   if (geometry.kind() == Compound::own_kind) {
     const Aabb& box = geometry.own_bounds();
     Moments sum{.origin = (box.lo + box.hi) / 2};
@@ -21,12 +22,15 @@ Moments filled_moments(const Geometry& geometry, bool& open) {
       sum.add(filled_moments(*child.geometry, open), child.pose);
     return sum;
   }
-  if (geometry.kind() != Mesh::own_kind || geometry.as<Mesh>().interior() != nullptr)
+  const bool is_nurbs = curved_of(geometry) != nullptr && !curved_of(geometry)->spans().empty();
+  if (!is_nurbs && (geometry.kind() != Mesh::own_kind || geometry.as<Mesh>().interior() != nullptr))
     return geometry.moments();
-  MeshData surface = geometry.tessellate({});
-  const bool closed = is_closed(surface.vertices, surface.triangles);
-  open = open || !closed;
-  if (!closed) return geometry.moments();
+  const Aabb& box = geometry.own_bounds();
+  MeshData surface = geometry.tessellate({1e-4 * max_norm(box.hi - box.lo)});
+  if (!is_closed(surface.vertices, surface.triangles)) {
+    open = is_nurbs ? "its NURBS surface is open" : "its mesh is open";
+    return geometry.moments();
+  }
   const Shape filled =
       mesh(std::move(surface.vertices), std::move(surface.triangles), {.solid = true});
   return Access::geometry(filled)->moments();
@@ -55,18 +59,18 @@ Moments hull_moments(const Geometry& geometry, const char*& stand_in) {
 
 MassProperties uniform_mass(const RigidBody& body, const Geometry* geometry, std::string& warning) {
   if (geometry == nullptr) return {};
-  bool open = false;
+  const char* open = nullptr;
   Moments own = filled_moments(*geometry, open);
   // What rounding leaves of a flat shape's volume is no guide to its inertia.
   const double span = length(geometry->own_bounds().hi - geometry->own_bounds().lo);
   if (own.volume < 1e-13 * span * span * span) own.volume = 0;
-  if ((own.volume > 0 && !open) || (body.mass && body.inertia && body.centre_of_mass))
+  if ((own.volume > 0 && open == nullptr) || (body.mass && body.inertia && body.centre_of_mass))
     return own.at_density(1);
   const char* stand_in = "";
   const MassProperties hull = hull_moments(*geometry, stand_in).at_density(1);
   if (hull.volume > 0) {
     warning = fmt::format("{}, so what was not given of its mass and inertia is that of {}",
-                          open ? "its mesh is open" : "its shape has no volume", stand_in);
+                          open != nullptr ? open : "its shape has no volume", stand_in);
   }
   return hull.volume > 0 ? hull : own.at_density(1);
 }

@@ -3,9 +3,13 @@
 #include <numeric>
 
 #include "abut/ellipsoids.hpp"
+#include "curved/formula_writer.hpp"
 #include "dynamics/blades.hpp"
+#include "dynamics/curved_overlap.hpp"
 #include "dynamics/mesh_overlap.hpp"
 #include "query/shape_pair.hpp"
+#include "shape/csg.hpp"
+#include "shape/curved.hpp"
 #include "shape/halfspace.hpp"
 
 namespace abut::detail {
@@ -17,6 +21,7 @@ Shape borrowed_shape(const Leaflet& leaf) {
 }
 
 bool encloses_volume(const Leaflet& leaf) {
+  if (const Curved* const curved = curved_of(leaf.geometry)) return curved->formula() != nullptr;
   if (leaf.kind() != Convex::own_kind) return true;
   const Core& core = leaf.geometry.as<Convex>().core();
   if (core.hull != nullptr) return !core.hull->is_thin();
@@ -66,6 +71,7 @@ class LeafOverlap {
 
   void measure() const {
     if (b_.kind() == Halfspace::own_kind || !encloses_volume(a_) || !encloses_volume(b_)) return;
+    if (b_.kind() == Curved::own_kind) return solid_in_solid();
     if (b_.kind() == Mesh::own_kind)
       return a_.kind() == Mesh::own_kind ? mesh_in_mesh() : mesh_in_halfspace();
     if (a_.kind() == Mesh::own_kind) return convex_in_mesh();
@@ -144,6 +150,32 @@ class LeafOverlap {
     }
     report({lens.volume, lens.centroid * lens.volume, area}, {}, rotation_of(a_.pose) * gap.normal,
            depth);
+  }
+
+  // All is in the frame of b, which is curved.
+  void solid_in_solid() const {
+    if (a_.kind() == Mesh::own_kind) return;
+    const Placing placing(b_.pose, a_.pose);
+    Aabb box = b_.geometry.own_bounds();
+    if (const Aabb& own = a_.geometry.own_bounds(); is_bounded(own)) {
+      const Aabb seen = moved_box(own, placing.rotation, placing.offset);
+      box = {highest(box.lo, seen.lo), lowest(box.hi, seen.hi)};
+    }
+    if (!is_bounded(box) || lowest(box.lo, box.hi) != box.lo) return;
+    std::vector<CurvedDent> dents;
+    for_overlaps([&](const PiecePair& pair, const Separation& gap) {
+      const Placing turn(b_.pose, pair.frame());
+      dents.push_back(
+          {turn.apply((gap.point_a + gap.point_b) / 2), turn.rotation * gap.normal, -gap.distance});
+    });
+    if (dents.empty()) return;
+    FormulaWriter both(0);
+    both.add(Term::Kind::all, [&] {
+      both.add(formula_of(a_.geometry), placing);
+      both.add(formula_of(b_.geometry), in_place());
+    });
+    share_out(both.finish(), box, dents);
+    for (const CurvedDent& dent : dents) report(dent.sum, b_.pose, dent.normal, dent.depth);
   }
 
   // The order of a walk depends on the CPU, so what it finds is sorted, here and below.

@@ -27,6 +27,9 @@ struct SharedVolume {
 ///   passed, in columns along the normal. That is exact until one of those overhangs another, as
 ///   they may at a sharp edge. Two meshes have one place, and only a short move for a normal. If
 ///   no triangle's normal parts them, as in a corner, they need the slow search of `contact`.
+/// - A torus, csg or implicit solid is right to a few percent against another, a convex shape or a
+///   halfspace. Its volume is divided among the points of contact, each with its own normal. It
+///   shares nothing with a mesh, and a NURBS surface shares nothing with anything.
 /// - Two halfspaces share nothing here, and nor does a convex shape that has no volume.
 void find_shared_volumes(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                          std::vector<SharedVolume>& found);

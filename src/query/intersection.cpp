@@ -1,7 +1,11 @@
+#include "curved/cells.hpp"
 #include "math/orientation.hpp"
+#include "query/curves.hpp"
 #include "query/mesh_queries.hpp"
+#include "query/near_surface.hpp"
 #include "query/shape_pair.hpp"
 #include "shape/convex.hpp"
+#include "shape/curved.hpp"
 #include "shape/halfspace.hpp"
 #include "shape/revolved.hpp"
 
@@ -9,6 +13,28 @@ namespace abut::detail {
 namespace {
 
 using Segments = std::vector<std::array<Vec3, 2>>;
+
+// What matters of a leaf, in its own frame. Of a csg with no end, that is where it has features.
+Aabb extent_of(const Leaflet& leaf) {
+  const Curved* const curved = curved_of(leaf.geometry);
+  if (curved == nullptr || is_bounded(curved->own_bounds())) return leaf.geometry.own_bounds();
+  const std::unique_ptr<Cells> cells = curved->cells(0);
+  return widened({}, cells->root() != nullptr ? cells->root()->core.reach : 0);
+}
+
+// A box in the leaf's frame that holds wherever the two surfaces may cross.
+Aabb crossing_region(const Leaflet& leaf, const Leaflet& other) {
+  const Aabb& own = leaf.geometry.own_bounds();
+  const Placing seen(leaf.pose, other.pose);
+  if (other.kind() == Halfspace::own_kind ||
+      (is_bounded(own) && !is_bounded(other.geometry.own_bounds())))
+    return extent_of(leaf);
+  const Aabb box = moved_box(extent_of(other), seen.rotation, seen.offset);
+  if (leaf.kind() == Halfspace::own_kind) return box;
+  if (is_bounded(other.geometry.own_bounds()))
+    return {highest(box.lo, own.lo), lowest(box.hi, own.hi)};
+  return joined(box, extent_of(leaf));
+}
 
 // A leaf's surface as triangles. A round one starts coarse, and is refined only near the other.
 class Surface {
@@ -24,23 +50,43 @@ class Surface {
       build(round_->triangles(cells_, 0));
       return;
     }
-    const Placing seen(leaf.pose, other.pose);
-    build(leaf.geometry.tessellate(
-        {.region = core != nullptr
-                       ? Aabb{}
-                       : moved_box(other.geometry.own_bounds(), seen.rotation, seen.offset)}));
+    const Curved* const curved = curved_of(leaf.geometry);
+    const Aabb region = core != nullptr ? Aabb{} : crossing_region(leaf, other);
+    if (curved == nullptr) {
+      build(leaf.geometry.tessellate({.region = region}));
+      return;
+    }
+    const Aabb own = is_bounded(curved->own_bounds()) ? curved->own_bounds() : region;
+    const double size = max_norm(own.hi - own.lo);
+    tolerance_ = std::max(tolerance.value_or(1e-6 * size), finest_share * size);
+    if (curved->formula() == nullptr) {
+      build(spans_.emplace(curved->spans()).triangles());
+    } else if (curved->formula()->walls.empty()) {
+      build(curved->tessellate({tolerance_}));
+    } else {
+      const double room = max_norm(region.hi - region.lo) / 16 + 4 * tolerance_;
+      build(solid_surface_near(leaf, other, widened(region, room), tolerance_));
+    }
   }
 
+  bool is_empty() const { return is_empty_; }
   const Mesh& mesh() const { return own_ ? *own_ : leaf_.geometry.as<Mesh>(); }
-  double sag() const { return round_ ? round_->sag(level_) : 0; }
+  double sag() const {
+    return round_ ? round_->sag(level_) : (spans_ ? spans_->sag() : tolerance_);
+  }
 
   // Where surfaces coincide over an area, the cells near the other would grow without end.
   bool can_refine() const {
     constexpr std::size_t most_cells = 100'000;
+    if (spans_) return spans_->sag() > tolerance_ && spans_->size() <= most_cells;
     return level_ < last_level_ && cells_.size() <= most_cells;
   }
 
   void refine(const std::vector<bool>& triangle_is_near) {
+    if (spans_) {
+      spans_->refine(triangle_is_near);
+      return build(spans_->triangles());
+    }
     std::vector<Revolved::Cell> finer;
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       if (triangle_is_near[2 * i] || triangle_is_near[2 * i + 1]) round_->split(cells_[i], finer);
@@ -50,7 +96,12 @@ class Surface {
   }
 
  private:
+  static constexpr double finest_share =
+      1e-10;  // Of a curved leaf's size: a finer mesh is too large.
+
   void build(MeshData data) {
+    is_empty_ = data.triangles.empty();
+    if (is_empty_) return;
     own_.emplace(std::move(data.vertices), std::move(data.triangles), MeshOptions{.threads = 1});
   }
 
@@ -58,6 +109,9 @@ class Surface {
   std::optional<Mesh> own_;
   std::optional<Revolved> round_;
   std::vector<Revolved::Cell> cells_;
+  std::optional<SpanPieces> spans_;
+  double tolerance_ = 0;
+  bool is_empty_ = false;
   int level_ = 0, last_level_ = 0;
 };
 
@@ -76,7 +130,18 @@ void cross_planes(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, S
 void cross_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b, Tolerance tolerance,
                   Segments& segments) {
   if (b.kind() == Halfspace::own_kind) return cross_planes(shapes, a, b, segments);
+  if (const std::optional<Curves> traced = traced_curves(a, b, tolerance, shapes.counters())) {
+    for (const Curve& curve : traced->curves) {
+      const std::vector<Vec3>& points = curve.points;
+      if (points.size() == 1) segments.push_back({points[0], points[0]});
+      for (std::size_t i = 1; i < points.size(); ++i) {
+        if (points[i - 1] != points[i]) segments.push_back({points[i - 1], points[i]});
+      }
+    }
+    return;
+  }
   Surface first(a, b, tolerance), second(b, a, tolerance);
+  if (first.is_empty() || second.is_empty()) return;
   while (first.can_refine() || second.can_refine()) {
     MeshPair pair(first.mesh(), a.pose, second.mesh(), b.pose, &shapes.counters());
     std::vector<bool> near_a(pair.a().triangles().size()), near_b(pair.b().triangles().size());

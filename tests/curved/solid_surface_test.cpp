@@ -100,7 +100,7 @@ TEST(SolidSurface, KeepsToTheToleranceAndToSharpEdges) {
   expect_follows(torus(2, 0.5), 3e-3, from_ring);
   expect_follows(implicit("(sqrt(x^2 + y^2) - 2)^2 + z^2 - 0.25", {{-3, -3, -3}, {3, 3, 3}}), 3e-3,
                  from_ring);
-  for (const Shape& shape : {drilled, torus(2, 1), cut_from(sphere(1), box({1, 1, 3}))}) {
+  for (const Shape& shape : {drilled, torus(2, 1), csg(CsgOp::unite, {{sphere(1)}})}) {
     EXPECT_TRUE(fails_with("more than 250000000 triangles", [&] { tessellate(shape, {1e-15}); }));
   }
 }
@@ -143,6 +143,29 @@ TEST(SolidMoments, AgreeWithClosedForms) {
     for (int i = 0; i < 9; ++i) {
       EXPECT_NEAR(found.inertia[i], wanted.inertia[i], 2e-6 * wanted.inertia[0]) << wanted.volume;
     }
+  }
+}
+
+// On a lattice, faces are flush, edges coincide and round walls are tangent.
+TEST(SolidMoments, WhatIsCutAndWhatIsLeftMakeTheWhole) {
+  for (int seed = 0; seed < rounds(4); ++seed) {
+    Random random(seed);
+    const auto piece = [&] {
+      const Vec3 size = random.lattice_point(3) + Vec3{1, 1, 1};
+      const std::array shapes{box(size), sphere(size.x / 2), cylinder(size.x / 2, size.y),
+                              cone(size.x / 2, size.y), torus(size.x / 2, size.y / 4)};
+      return Part{shapes[random.below(5)], seed % 2 == 0
+                                               ? random.quarter_turns(random.lattice_point(3) / 2)
+                                               : random.pose(0.6)};
+    };
+    const std::vector<Part> pair{piece(), piece()};
+    const Shape left = csg(CsgOp::subtract, pair);
+    const double whole = mass_properties(pair[0].shape).volume, rest = mass_properties(left).volume;
+    EXPECT_NEAR(rest + mass_properties(csg(CsgOp::intersect, pair)).volume, whole, 1e-6 * whole)
+        << seed;
+    if (rest == 0) continue;
+    const Hide hide(tessellate(left, {0.01}));
+    EXPECT_NEAR(hide.volume, rest, 0.01 * hide.area) << seed;
   }
 }
 
