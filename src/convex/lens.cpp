@@ -108,7 +108,7 @@ class CircularSlices {
   }
 
   // The two parts of a lens have equal and opposite moments about their own circles' centres.
-  Weighted slice(double z) const {
+  Heft slice(double z) const {
     const auto [r, s, d, centre] = at(z);
     double of_first = 0, of_second = 0;
     if (d <= std::abs(r - s)) {

@@ -66,7 +66,7 @@ class Tetrahedra {
   static constexpr Index none = ~Index{0};
 
  public:
-  Tetrahedra(Patchwork& work, const Aabb& region, double tolerance, const Wanted& wanted)
+  Tetrahedra(Patchwork& work, const Aabb& region, double tolerance, const BallFilter& wanted)
       : work_(work),
         walls_(work.formula.walls),
         terms_(work.formula.terms),
@@ -421,7 +421,7 @@ class Tetrahedra {
   const std::vector<Wall>& walls_;
   std::vector<Term> terms_, left_;
   std::vector<Lie> lies_;  // Of each wall, on the cell in hand.
-  const Wanted& wanted_;
+  const BallFilter& wanted_;
   double tolerance_, size_, budget_ = 0.75 * most_tetrahedra;
   std::vector<Node> nodes_;
   std::vector<Cell> cells_;
@@ -449,7 +449,7 @@ void fail_as_too_fine(double tolerance) {
 }
 
 Patchwork find_patchwork(const Formula& formula, const Aabb& region, double tolerance,
-                         const Wanted& wanted) {
+                         const BallFilter& wanted) {
   const Vec3 size = region.hi - region.lo;
   if (!(size.x > 0 && size.y > 0 && size.z > 0)) return {};
   Patchwork work{cut_to(formula, region),

@@ -7,7 +7,7 @@
 namespace abut::detail {
 namespace {
 
-bool has_corner(const Triangle& corners, std::uint32_t point) {
+bool uses_point(const Triangle& corners, std::uint32_t point) {
   return corners[0] == point || corners[1] == point || corners[2] == point;
 }
 
@@ -86,7 +86,7 @@ Skin::WallPair Skin::walls_along(Index a, Index b) const {
   WallPair walls{~Index{0}, 0};
   for (const Index i : fans_[a].size() < fans_[b].size() ? fans_[a] : fans_[b]) {
     const auto& [corners, side] = work_.faces[i];
-    if (!has_corner(corners, a) || !has_corner(corners, b)) continue;
+    if (!uses_point(corners, a) || !uses_point(corners, b)) continue;
     walls = {std::min(walls[0], side.wall), std::max(walls[1], side.wall)};
   }
   return walls;
@@ -160,7 +160,7 @@ bool Skin::may_merge(Index point, std::size_t spoke, bool is_sliver) const {
   for (std::size_t i = 1; i < count; ++i) {
     const Spoke &before = ring_[(spoke + i - 1) % count], &own = ring_[(spoke + i) % count];
     const bool is_new = i > 1 && i + 1 < count, is_crease = before.side != own.side;
-    const auto has_it = [&](Index face) { return has_corner(work_.faces[face].corners, own.from); };
+    const auto has_it = [&](Index face) { return uses_point(work_.faces[face].corners, own.from); };
     if (is_new && std::ranges::any_of(fans_[target], has_it)) return false;
     if (is_crease && !may_join(target, own.from, before.side.wall)) return false;
     if ((is_crease || (is_new && !is_sliver)) && !may_join(target, own.from, own.side.wall)) {
@@ -196,7 +196,7 @@ std::optional<Skin::Index> Skin::merge_target(Index point, bool slivers_only) {
 void Skin::merge(Index point, Index target) {
   for (const Index face : std::exchange(fans_[point], {})) {
     Triangle& corners = work_.faces[face].corners;
-    if (has_corner(corners, target)) {
+    if (uses_point(corners, target)) {
       for (const Index corner : corners) std::erase(fans_[corner], face);
       corners = {target, target, target};
     } else {
@@ -230,7 +230,7 @@ void Skin::split(Index a, Index b, const Point& middle) {
   work_.points.push_back(middle);
   fans_.emplace_back().reserve(6);
   for (Index& face : fans_[b]) {
-    if (!has_corner(work_.faces[face].corners, a)) continue;
+    if (!uses_point(work_.faces[face].corners, a)) continue;
     Face far = work_.faces[face];
     std::ranges::replace(work_.faces[face].corners, b, added);
     std::ranges::replace(far.corners, a, added);
@@ -243,7 +243,7 @@ void Skin::split(Index a, Index b, const Point& middle) {
   }
 }
 
-void Skin::refine(const Wanted& wanted) {
+void Skin::refine(const BallFilter& wanted) {
   std::priority_queue<std::tuple<double, Index, Index>> waiting;
   // A split makes only edges that sag less, unless the wall is not smooth. Those are left.
   const auto review = [&](Index a, Index b, double most) {
@@ -287,7 +287,7 @@ double Skin::reach_of(Index a, Index b, Vec3 centre) const {
   double reach = 0;
   for (const Index face : fans_[a]) {
     const Triangle& corners = work_.faces[face].corners;
-    if (!has_corner(corners, b)) continue;
+    if (!uses_point(corners, b)) continue;
     for (const Index i : corners) reach = std::max(reach, length(work_.points[i].at - centre));
   }
   return reach;

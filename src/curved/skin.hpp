@@ -28,7 +28,7 @@ struct Patchwork {
 /// Finds the faces of a solid's share of `region`. They are within `tolerance` of it wherever two
 /// walls come near each other. Elsewhere they are only fine enough to follow the wall's turns.
 Patchwork find_patchwork(const Formula& formula, const Aabb& region, double tolerance,
-                         const Wanted& wanted);
+                         const BallFilter& wanted);
 
 [[noreturn]] void fail_as_too_fine(double tolerance);
 
@@ -41,7 +41,7 @@ class Skin {
   void thin() { remove_points(false); }
 
   /// Splits edges, the worst first, until all that are wanted are within the tolerance.
-  void refine(const Wanted& wanted);
+  void refine(const BallFilter& wanted);
 
   /// Gives each face at level 0, its quarters at level 1, and so on up to `last_level`. New corners
   /// are put on their walls.

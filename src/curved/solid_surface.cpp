@@ -9,7 +9,7 @@ MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tol
 }
 
 MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance,
-                          const Wanted& wanted) {
+                          const BallFilter& wanted) {
   Skin skin(find_patchwork(formula, region, tolerance, wanted), tolerance);
   skin.refine(wanted);
   if (!wanted) skin.thin();

@@ -13,11 +13,11 @@ namespace abut::detail {
 MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance);
 
 /// Whether any of a ball matters. An empty function wants all.
-using Wanted = std::function<bool(Vec3 centre, double radius)>;
+using BallFilter = std::function<bool(Vec3 centre, double radius)>;
 
 /// The same, but coarse or missing where it is not wanted, and open where `region` cuts it. It
 /// stays coarser than the tolerance if half a million triangles would not do.
 MeshData tessellate_solid(const Formula& formula, const Aabb& region, double tolerance,
-                          const Wanted& wanted);
+                          const BallFilter& wanted);
 
 }  // namespace abut::detail

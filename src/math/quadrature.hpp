@@ -10,8 +10,8 @@
 namespace abut::detail {
 
 /// An amount, such as a volume, and its first moment.
-struct Weighted {
-  void add(const Weighted& other, double times) {
+struct Heft {
+  void add(const Heft& other, double times) {
     amount += other.amount * times;
     moment = moment + other.moment * times;
   }
@@ -21,7 +21,7 @@ struct Weighted {
 };
 
 struct Integral {
-  Weighted sum{};
+  Heft sum{};
   double error = 0;  ///< An estimate, for the amount.
 };
 
@@ -43,11 +43,11 @@ Integral kronrod(Function function, double lo, double hi) {
        {0.207784955007898468, 0.204432940075298892, 0},
        {0, 0.209482141084727828, 0.417959183673469388}}};
   const double middle = (lo + hi) / 2, half = (hi - lo) / 2;
-  Weighted sum;
+  Heft sum;
   double even = 0, odd = 0;
   for (const Node& node : nodes) {
-    const Weighted left = function(middle - half * node.at);
-    const Weighted right = node.at > 0 ? function(middle + half * node.at) : Weighted{};
+    const Heft left = function(middle - half * node.at);
+    const Heft right = node.at > 0 ? function(middle + half * node.at) : Heft{};
     sum.add(left, node.weight * half);
     sum.add(right, node.weight * half);
     even += (right.amount + left.amount) * (node.weight - node.gauss_weight);
@@ -70,7 +70,7 @@ Integral integrate(Function function, std::span<const double> knots, double tole
   const auto panel = [&](std::size_t knot, double lo, double hi) {
     const double start = knots[knot], width = knots[knot + 1] - start;
     const auto eased = [&](double s) {
-      Weighted value;
+      Heft value;
       value.add(function(start + width * s * s * (3 - 2 * s)), 6 * width * s * (1 - s));
       return value;
     };

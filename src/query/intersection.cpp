@@ -15,7 +15,7 @@ namespace {
 using Segments = std::vector<std::array<Vec3, 2>>;
 
 // What matters of a leaf, in its own frame. Of a csg with no end, that is where it has features.
-Aabb extent_of(const Leaflet& leaf) {
+Aabb featured_box(const Leaflet& leaf) {
   const Curved* const curved = curved_of(leaf.geometry);
   if (curved == nullptr || is_bounded(curved->own_bounds())) return leaf.geometry.own_bounds();
   const std::unique_ptr<Cells> cells = curved->cells(0);
@@ -28,12 +28,12 @@ Aabb crossing_region(const Leaflet& leaf, const Leaflet& other) {
   const Placing seen(leaf.pose, other.pose);
   if (other.kind() == Halfspace::own_kind ||
       (is_bounded(own) && !is_bounded(other.geometry.own_bounds())))
-    return extent_of(leaf);
-  const Aabb box = moved_box(extent_of(other), seen.rotation, seen.offset);
+    return featured_box(leaf);
+  const Aabb box = moved_box(featured_box(other), seen.rotation, seen.offset);
   if (leaf.kind() == Halfspace::own_kind) return box;
   if (is_bounded(other.geometry.own_bounds()))
     return {highest(box.lo, own.lo), lowest(box.hi, own.hi)};
-  return joined(box, extent_of(leaf));
+  return joined(box, featured_box(leaf));
 }
 
 // A leaf's surface as triangles. A round one starts coarse, and is refined only near the other.

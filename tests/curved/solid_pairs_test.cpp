@@ -10,7 +10,7 @@
 namespace abut::testing {
 namespace {
 
-constexpr double whole_turn = 2 * std::numbers::pi;
+constexpr double once_round = 2 * std::numbers::pi;
 
 Shape as_csg(const Shape& shape) { return csg(CsgOp::unite, {{shape}}); }
 
@@ -48,7 +48,7 @@ void expect_circles(const Part& a, const Part& b, const std::vector<double>& rad
     astray = std::max(astray, nearest);
   }
   double wanted = 0;
-  for (const double radius : radii) wanted += whole_turn * radius;
+  for (const double radius : radii) wanted += once_round * radius;
   EXPECT_NEAR(total, wanted, 1e-4 * wanted) << radii[0];
   EXPECT_LT(astray, 4 * tolerance.value_or(3e-6)) << radii[0];
 }
@@ -148,10 +148,10 @@ TEST(CurvedVolume, GrowsWithTheDepthAsCapsAndSegmentsDo) {
     const Pose sunk({0, 0, 1 - depth});
     const double angle = 2 * std::acos(1 - depth), segment = (angle - std::sin(angle)) / 2;
     expect_volume(floor, {as_csg(box({1, 3, 2})), sunk}, 3 * depth, 1e-9);
-    expect_volume(floor, {washer, sunk}, 1.5 * whole_turn * depth, 0.05);
+    expect_volume(floor, {washer, sunk}, 1.5 * once_round * depth, 0.05);
     expect_volume({as_csg(box({9, 9, 2})), Pose({0, 0, -1})}, {sphere(1), sunk}, cap(depth), 0.05);
     expect_volume(ball, {sphere(1), sunk}, 2 * cap(depth / 2), 0.05);
-    expect_volume(floor, {torus(2, 1), sunk}, 2 * whole_turn * segment, 0.05);
+    expect_volume(floor, {torus(2, 1), sunk}, 2 * once_round * segment, 0.05);
   }
 }
 
@@ -162,7 +162,7 @@ TEST(CurvedMass, AnOpenSurfaceWeighsAsItsHullAndAClosedOneAsFilled) {
   EXPECT_NE(warning.find("its NURBS surface is open"), std::string::npos);
   warning.clear();
   EXPECT_NEAR(detail::rigid::mass_of({.shape = nurbs(globe_patch(1))}, warning).volume,
-              2 * whole_turn / 3, 2e-3);
+              2 * once_round / 3, 2e-3);
   EXPECT_EQ(warning, "");
 }
 
