@@ -10,8 +10,8 @@ namespace abut::detail {
 struct Patchwork {
   struct Point {
     Vec3 at;
-    /// The size of the cells that it was found among. It is zero where a wall is not smooth at
-    /// that scale, so that Newton's method is no guide.
+    /// The size of the cells that it was found among. It is zero where a wall may be undefined,
+    /// so that Newton's method is no guide.
     double span;
   };
   struct Face {
@@ -28,7 +28,7 @@ struct Patchwork {
 /// Finds the faces of a solid's share of `region`. They are within `tolerance` of it wherever two
 /// walls come near each other. Elsewhere they are only fine enough to follow the wall's turns.
 Patchwork find_patchwork(const Formula& formula, const Aabb& region, double tolerance,
-                         const Wanted& wanted);
+                         const BallFilter& wanted);
 
 [[noreturn]] void fail_as_too_fine(double tolerance);
 
@@ -41,13 +41,14 @@ class Skin {
   void thin() { remove_points(false); }
 
   /// Splits edges, the worst first, until all that are wanted are within the tolerance.
-  void refine(const Wanted& wanted);
+  void refine(const BallFilter& wanted);
 
   /// Gives each face at level 0, its quarters at level 1, and so on up to `last_level`. New corners
   /// are put on their walls.
   void for_quarters(int last_level, const std::function<void(int, const Corners&)>& visit) const;
 
-  MeshData triangles() const;
+  /// Those on the first `walls` walls. The region's come after the solid's.
+  MeshData triangles(std::size_t walls) const;
 
  private:
   using Index = std::uint32_t;
