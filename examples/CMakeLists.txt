@@ -11,3 +11,7 @@ add_custom_command(OUTPUT ${parts}
   DEPENDS abut_make_assembly
   COMMENT "Writing the example assembly" VERBATIM)
 add_custom_target(abut_example_assembly ALL DEPENDS ${parts})
+
+add_executable(abut_shaft_in_block shaft_in_block.cpp)
+abut_configure(abut_shaft_in_block)
+target_link_libraries(abut_shaft_in_block PRIVATE abut::abut)

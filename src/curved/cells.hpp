@@ -125,7 +125,7 @@ class Cells {
   }
   template <class T>
   std::span<T> reserve(std::size_t count) {
-    return {static_cast<T*>(store_.allocate(count * sizeof(T), alignof(T))), count};
+    return {std::pmr::polymorphic_allocator<T>(&store_).allocate(count), count};
   }
   template <class T>
   std::span<T> keep(std::span<const T> values) {

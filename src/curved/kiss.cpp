@@ -55,12 +55,16 @@ class Kiss {
     const double nudge = std::sqrt(lever_) * std::sqrt(gauge_.error) / 32;
     State state{start_.a.place, start_.b.place, start_.normal * lever_};
     std::array<State, unknowns> columns;
-    double before = 0;
+    double before = 0, least = infinity;
+    int setbacks = 0;
     for (int steps = 0; steps < most_steps; ++steps) {
       const State miss = residual(state);
       const double size = std::sqrt(inner(miss, miss));
       if (size <= gauge_.error) return confirmed(state, miss);
-      if (!(size < 64 * lever_)) break;
+      // One step may cross from a face on to an edge, and seem to lose ground.
+      setbacks += size < least / 2 ? 0 : 1;
+      least = std::min(least, size);
+      if (setbacks > 3 || !(size < 64 * lever_)) break;
       for (int i = 0; i < unknowns && size > before / 64; ++i) {
         const State other = residual(moved(state, i, nudge));
         for (int k = 0; k < 3; ++k) columns[i][k] = (miss[k] - other[k]) / nudge;

@@ -37,6 +37,8 @@ class TouchSearch {
     sort();
     polish_dips();
     sort();
+    if (sunk_ && (touches_.empty() || touches_[0].gap() > 0))
+      touches_.insert(touches_.begin(), *sunk_);
     return std::move(touches_);
   }
 
@@ -113,9 +115,18 @@ class TouchSearch {
       std::swap(points[0], points[count - 1]);
       touch.deepest = *witness;
     }
-    if (count == 0) return;
+    if (count == 0) return keep_if_sunk(pair, gap);
     curved_ += pair.excess() > 0 ? 1 : 0;
     touches_.push_back(touch);
+  }
+
+  // Deep in a solid no surface is near, and the way out of a cell is all that there is.
+  void keep_if_sunk(CellPair pair, const Separation& gap) {
+    if (gap.distance >= std::min(-pair.excess(), sunk_ ? sunk_->gap() : 0)) return;
+    if (const std::optional<Witness> witness = gauge_.settle(pair)) {
+      const ManifoldPoint point{gap.point_a, gap.point_b, gap.normal, gap.distance, 0};
+      sunk_ = {pair.a, pair.b, {{point}, 1}, *witness, true};
+    }
   }
 
   // Takes a touch to the bottom of its dip. False if Newton's method does not find it.
@@ -174,6 +185,7 @@ class TouchSearch {
   double limit_, zoom_, size_, finest_;
   std::vector<Open> open_;  // A heap.
   std::vector<CellTouch> touches_;
+  std::optional<CellTouch> sunk_;
   std::size_t curved_ = 0;
 };
 

@@ -13,7 +13,7 @@ struct CellTouch {
   const Cell *a, *b;
   Manifold manifold;
   Witness deepest;
-  bool is_exact;  ///< Whether that is where the gap is least, to rounding error.
+  bool is_exact;  ///< Whether finer cells would give no better point.
 };
 
 /// Points that span the places where the shapes are within `limit`, deepest first. Each dip has its

@@ -155,7 +155,14 @@ Contact one_contact(const Separation& gap, double tolerance) {
   const double size = sum_norm(gap.point_a) + sum_norm(pose_b.xyz()) + least_size;
   all.tolerance = std::max(all.tolerance, options.tolerance.value_or(1024 * roundoff * size));
   const bool buried = all.contact.lower > 0;
-  if (options.search || buried) {
+  if (buried && all.is_curved && gap.upper > 0) {
+    // They touch or may do, and yet no cell has shown how.
+    const Vec3 way = pose_b.xyz() - pose_a.xyz();
+    all.contact = {0, 0, gap.upper, false, way != Vec3{} ? unit(way) : Vec3{0, 0, 1}};
+    all.contact.points.push_back(
+        {gap.point_a, gap.point_b, all.contact.normal, 0, gap.feature_a, gap.feature_b});
+  }
+  if (options.search || all.contact.lower > 0) {
     search_for_parting({a, pose_a, b, pose_b, options.counters, all.is_curved}, gap, all);
   } else {
     all.contact.lower = -infinity;

@@ -91,9 +91,9 @@ void CurvedPair::walk(const PieceSearch& search, PieceVisitor& visitor) {
     const double upper = search.proves_depth && std::exchange(is_first, false)
                              ? proved_gap(gauge_, touch.deepest, tolerance / 4)
                              : gauge_.upper(touch.deepest);
-    const Separation gap{
-        point.separation, point.separation - tolerance / 4, upper, point.normal, point.point_a,
-        point.point_b};
+    const double depth = std::min(point.separation, upper);
+    const Separation gap{depth,        depth - tolerance / 4, upper,
+                         point.normal, point.point_a,         point.point_b};
     const Difference cells(touch.a->core, touch.b->core, b_in_a_);
     PiecePair pair(cells, gap, touch.manifold, tolerance_, a_.pose);
     pair.elements = {touch.a->element, touch.b->element};

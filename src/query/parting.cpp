@@ -47,6 +47,13 @@ class Parting {
     return clear;
   }
 
+  // To the tolerance. A cell's depth is no bound on that of its shape.
+  Move tightened(const Move& move) const {
+    const bool overshoots =
+        shapes_.is_curved && least_ > tolerance_ && clears(move.direction, least_ - tolerance_);
+    return narrowed(move, overshoots ? 0 : least_, 0);
+  }
+
   // Leaves all the present contacts at once, and then those that this runs into. So it finds a
   // pocket, such as a peg's own hole, that is too small for any search along a line to meet.
   std::optional<Move> out_of_contacts() const {
@@ -156,7 +163,7 @@ Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, doub
   for (const Move& hint : hints.first(std::min<std::size_t>(hints.size(), 8))) {
     if (hint.length + tolerance >= least &&
         parting.clears(hint.direction, hint.length + tolerance / 2))
-      return hint;
+      return parting.tightened(hint);
   }
   // Any move longer than both boxes parts bounded shapes. Beside a halfspace there is no such
   // limit.
@@ -172,6 +179,9 @@ Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, doub
   // A shape that is buried in a solid has no contacts to leave.
   const std::optional<Move> pocket = hints.empty() ? std::nullopt : parting.out_of_contacts();
   if (pocket) found.push_back(*pocket);
+  // Cells often leave the depth a little short, and the search below is dear on them.
+  if (pocket && shapes.is_curved && pocket->length < nearly * least)
+    return parting.tightened(*pocket);
   for (const double stretch : {1.01, 1e3, 1e6}) {
     double limit = pocket ? std::min(range * stretch, pocket->length * nearly) : range * stretch;
     for (const Vec3 direction : directions) {
@@ -196,7 +206,7 @@ Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, doub
     const Move refined = parting.refined(move);
     if (refined.length <= best.length) best = refined;
   }
-  return parting.narrowed(best, least, 0);
+  return parting.tightened(best);
 }
 
 }  // namespace abut::detail

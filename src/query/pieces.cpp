@@ -143,7 +143,7 @@ Manifold PiecePair::manifold(const Separation& separation, double limit, double 
   if (listed_ != nullptr) {
     Manifold near;
     for (const ManifoldPoint& point : std::span(listed_->points).first(listed_->count)) {
-      if (point.separation <= limit) near.points[near.count++] = point;
+      if (near.count == 0 || point.separation <= limit) near.points[near.count++] = point;
     }
     return near;
   }

@@ -67,7 +67,7 @@ class Csg final : public Curved {
 
   Moments moments() const override {
     if (!is_bounded(bounds_)) throw Error("a csg that has no end has no finite mass");
-    return solid_moments(formula_, with_room(bounds_));
+    return moments_.get([this] { return solid_moments(formula_, with_room(bounds_)); });
   }
 
   MeshData tessellate(const TessellateOptions& options) const override {
@@ -82,6 +82,7 @@ class Csg final : public Curved {
   Formula formula_;
   double features_;
   int depth_;
+  OnDemand<Moments> moments_;
 };
 
 Shape solid_shape(Formula formula, const Aabb& rough, double features, int depth) {

@@ -14,3 +14,9 @@ target_link_libraries(readme_example PRIVATE abut::abut $<TARGET_NAME_IF_EXISTS:
 add_test(NAME Project.readme_example_prints_what_it_says
   COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:readme_example>" -DSOURCE=readme_example.cpp
           -P "${CMAKE_CURRENT_SOURCE_DIR}/run_example.cmake")
+if(ABUT_EXAMPLES)
+  add_test(NAME Project.shaft_example_prints_what_it_says
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:abut_shaft_in_block>"
+            "-DSOURCE=${PROJECT_SOURCE_DIR}/examples/shaft_in_block.cpp"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/run_example.cmake")
+endif()

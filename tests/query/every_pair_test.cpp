@@ -6,6 +6,7 @@
 #include "math/vector.hpp"
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
+#include "support/models.hpp"
 #include "support/soups.hpp"
 #include "support/specimens.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 struct Named {
   std::string name;
   Shape shape;
+  bool is_curved = false;  ///< Then its answers are good to the tolerance, and not to rounding.
 };
 
 std::vector<Named> one_of_each() {
@@ -32,6 +34,11 @@ std::vector<Named> one_of_each() {
                          {"compound", compound({{dumbbell, random.pose(0.2)},
                                                 {sheet_soup(1).surface(), random.pose(0.2)},
                                                 {cone(0.2, 1), {}}})}});
+  all.insert(all.end(),
+             {{"torus", torus(0.6, 0.2), true},
+              {"csg", drilled_block({1.4, 1.2, 0.5}), true},
+              {"implicit", implicit("x^2 + y^2 - z - 0.5", {{-1, -1, -1}, {1, 1, 0.3}}), true},
+              {"nurbs", paraboloid_patch(0.3), true}});
   return all;
 }
 
@@ -39,7 +46,7 @@ Pose pushed(const Pose& pose, Vec3 step) {
   return Pose::from_matrix(pose.xyz() + step, pose.matrix());
 }
 
-void check_agreement(const Part& a, const Part& b, const Distance& gap) {
+void check_agreement(const Part& a, const Part& b, const Distance& gap, double slack) {
   const bool hit = gap.distance == 0;
   EXPECT_TRUE(gap.converged);
   on_every_target([&] {
@@ -50,29 +57,30 @@ void check_agreement(const Part& a, const Part& b, const Distance& gap) {
     EXPECT_EQ(distance(a.shape, a.pose, b.shape, b.pose).distance, gap.distance);
   });
   const Shape dot = sphere(0);
-  EXPECT_TRUE(within(a.shape, a.pose, dot, gap.point_a, 1e-9));
-  EXPECT_TRUE(within(b.shape, b.pose, dot, gap.point_b, 1e-9));
-  EXPECT_NEAR(detail::length(gap.point_b - gap.point_a), gap.distance, 1e-9);
-  EXPECT_NEAR(distance(b.shape, b.pose, a.shape, a.pose).distance, gap.distance, 1e-9);
+  EXPECT_TRUE(within(a.shape, a.pose, dot, gap.point_a, slack));
+  EXPECT_TRUE(within(b.shape, b.pose, dot, gap.point_b, slack));
+  EXPECT_NEAR(detail::length(gap.point_b - gap.point_a), gap.distance, slack);
+  EXPECT_NEAR(distance(b.shape, b.pose, a.shape, a.pose).distance, gap.distance, slack);
   const Pose common = Random(2).pose(10);
   EXPECT_NEAR(distance(a.shape, common * a.pose, b.shape, common * b.pose).distance, gap.distance,
-              1e-9);
+              slack);
 
   const Intersection crossing = intersection(a.shape, a.pose, b.shape, b.pose, {.tolerance = 1e-2});
   EXPECT_TRUE(hit || crossing.segments.empty());
+  const double astray = slack > 1e-9 ? 1e-2 : slack;  // A chord leaves a shape that is not convex.
   for (std::size_t i = 0; i < crossing.segments.size(); i += 7) {
-    EXPECT_TRUE(within(a.shape, a.pose, dot, crossing.segments[i][0], 1e-9));
-    EXPECT_TRUE(within(b.shape, b.pose, dot, crossing.segments[i][1], 1e-9));
+    EXPECT_TRUE(within(a.shape, a.pose, dot, crossing.segments[i][0], astray));
+    EXPECT_TRUE(within(b.shape, b.pose, dot, crossing.segments[i][1], astray));
   }
 }
 
 // The move that contact gives is made, and leaves the shapes just touching.
-void check_contact(const Part& a, const Part& b, const Distance& gap) {
+void check_contact(const Part& a, const Part& b, const Distance& gap, double slack) {
   const Contact found = contact(a.shape, a.pose, b.shape, b.pose);
   EXPECT_TRUE(found.lower <= found.signed_distance && found.signed_distance <= found.upper);
   ASSERT_FALSE(found.points.empty());
   if (found.signed_distance == -detail::infinity) return;
-  EXPECT_NEAR(std::max(found.signed_distance, 0.0), gap.distance, 1e-9);
+  EXPECT_NEAR(std::max(found.signed_distance, 0.0), gap.distance, slack);
   const Vec3 move = found.normal * -found.signed_distance;
   EXPECT_TRUE(within(a.shape, a.pose, b.shape, pushed(b.pose, move), 1e-5));
   EXPECT_FALSE(collide(a.shape, a.pose, b.shape, pushed(b.pose, move + found.normal * 1e-5)));
@@ -88,13 +96,16 @@ TEST(EveryPair, AnswersEveryQueryConsistently) {
   for (const Named& first : shapes) {
     for (const Named& second : shapes) {
       Cache cache;
-      for (int round = 0; round < rounds(3) && !HasFailure(); ++round, ++total) {
+      const bool is_curved = first.is_curved || second.is_curved;
+      for (int round = 0; round < rounds(is_curved ? 1 : 3) && !HasFailure(); ++round, ++total) {
         SCOPED_TRACE(first.name + " and " + second.name + ", round " + std::to_string(round));
-        const Part a{first.shape, random.pose(0.5)}, b{second.shape, random.pose(round % 3 * 0.6)};
+        const Part a{first.shape, random.pose(0.5)},
+            b{second.shape, random.pose(is_curved ? 1.4 : round % 3 * 0.6)};
         const Distance gap = distance(a.shape, a.pose, b.shape, b.pose);
         hits += gap.distance == 0 ? 1 : 0;
-        check_agreement(a, b, gap);
-        check_contact(a, b, gap);
+        const double slack = is_curved ? 2e-6 : 1e-9;
+        check_agreement(a, b, gap, slack);
+        check_contact(a, b, gap, slack);
         EXPECT_NEAR(distance(a.shape, a.pose, b.shape, b.pose, {.cache = &cache}).distance,
                     gap.distance, 1e-9);
         EXPECT_EQ(collide(a.shape, a.pose, b.shape, b.pose, {.cache = &cache}), gap.distance == 0);
@@ -157,7 +168,8 @@ TEST(Trees, FindWhatTryingEveryPieceFinds) {
 }
 
 TEST(Repeats, OnConvexShapesAllocateNothing) {
-  const std::vector<Named> shapes = one_of_each();
+  std::vector<Named> shapes = one_of_each();
+  std::erase_if(shapes, [](const Named& named) { return named.is_curved; });
   const auto run = [&] {
     for (const Named& a : shapes) {
       for (const Named& b : shapes) {
