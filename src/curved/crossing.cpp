@@ -24,6 +24,7 @@ class SpanCrossing : Lattice {
       for (const Pair& pair : level) search(pair, level.size() > crowd, finer);
     }
     for (const Arc& arc : tracer_.arcs()) tracer_.report(arc);
+    for (const Arc& arc : tracer_.touches()) tracer_.report(arc);
     for (const Vec3& point : tracer_.stalls())
       job_.found.doubt(widened({point, point}, job_.tolerance));
   }
@@ -63,6 +64,14 @@ class SpanCrossing : Lattice {
     }
   }
 
+  // Such an edge can leave a flat span only through one of that span's edges, which finds it.
+  bool is_in_plane(const Scrap& edge, const Scrap& other) const {
+    const auto is_level = [&](Vec3 point) {
+      return std::abs(dot(point - other.points[0], other.cone.axis)) <= job_.slack;
+    };
+    return other.cone.angle < least_sine / 1024 && std::ranges::all_of(edge.points, is_level);
+  }
+
   void pierce(Scrap& edge, int side, Scrap& other, bool is_new_edge) {
     if (edge.is_apart(other, job_.slack)) return;
     if (is_spent(other)) return doubt(edge, other);
@@ -70,12 +79,12 @@ class SpanCrossing : Lattice {
     if (never_square(edge.cone, other.cone)) {
       root = find_root(edge, side, &other);
       if (root == Root::inside) return;
-    } else if (is_new_edge && runs_along(edge, side, &other)) {
+    } else if ((is_new_edge && runs_along(edge, side, &other)) || is_in_plane(edge, other)) {
       return;
     }
     // Newton's method can fail on what is flat, if its parameters are uneven.
     const auto measure = root == Root::unknown ? &Scrap::size : &Scrap::sag;
-    if (std::max(edge.*measure, other.*measure) <= job_.slack * (root == Root::unknown ? 64 : 1)) {
+    if (std::max(edge.*measure, other.*measure) <= (root == Root::unknown ? hair() : job_.slack)) {
       if (!graze(edge, side, &other)) doubt(edge, other);
       return;
     }
@@ -130,11 +139,15 @@ class SpanTree {
 }  // namespace
 
 bool Lattice::is_spent(const Scrap& scrap) {
-  // In control points: about 100,000 steps on bicubic spans.
-  constexpr std::size_t most_work = 6'000'000, least_cost = 50;
+  // In control points, of which a step on bicubic spans counts about 50. A pair of spans has a
+  // limit of its own, and beyond a little also draws on what all the pairs share.
+  constexpr std::size_t least_cost = 50, little = 150'000, most = 6'000'000, shared = 12'000'000;
+  const std::size_t cost = std::max(scrap.cost(), least_cost);
   ++job_.counters.volume_tests;
-  work_ += std::max(scrap.cost(), least_cost);
-  return work_ > most_work;
+  work_ += cost;
+  if (work_ <= little) return false;
+  job_.extra_work += cost;
+  return work_ > most || job_.extra_work > shared;
 }
 
 Lattice::Root Lattice::find_root(const Scrap& edge, int side, const Scrap* other) {
@@ -151,13 +164,22 @@ Lattice::Root Lattice::find_root(const Scrap& edge, int side, const Scrap* other
 bool Lattice::runs_along(const Scrap& edge, int side, const Scrap* other) {
   // Uneven, so that no symmetry puts separate crossings at all of them.
   constexpr std::array shares{0.4142, 0.1716, 0.7321, 0.0, 1.0};
+  const double tie = job_.slack / 2;
   std::array<Station, shares.size()> stations;
+  bool above = false, below = false;
   for (std::size_t i = 0; i < shares.size(); ++i) {
-    stations[i] = tracer_.facing(side, edge.at(shares[i], shares[i]),
-                                 i == 0 ? middle_of(other) : stations[0].foot[1 - side].uv);
-    if (!(gap_at(stations[i]) <= job_.slack / 2)) return false;
+    const Station& station = stations[i] =
+        tracer_.facing(side, edge.at(shares[i], shares[i]),
+                       i == 0 ? middle_of(other) : stations[0].foot[1 - side].uv);
+    const Vec3 gap = station.foot[1].point - station.point(),
+               normal = station.foot[1 - side].normal;
+    above = above || dot(gap, normal) > tie;
+    below = below || dot(gap, normal) < -tie;
+    if (!(length(gap) <= std::min(hair(), edge.size / 1024 + tie)) || (above && below))
+      return false;
   }
-  for (const Station& station : stations) tracer_.start(station, first_step_);
+  for (const Station& station : stations)
+    if (gap_at(station) <= tie) tracer_.start(station, first_step_);
   return true;
 }
 

@@ -29,13 +29,17 @@ class Lattice {
   /// Counts a step of the search, and says whether it is past its limit.
   bool is_spent(const Scrap& scrap);
 
+  /// Subdivision would take thousands of steps to part what is this close along a curve.
+  double hair() const { return 1e5 * job_.slack; }
+
   enum class Root { inside, outside, unknown };
 
   /// Looks for the one point where an edge of `side` pierces the other side's scrap, which is null
   /// for a wall, and traces from there.
   Root find_root(const Scrap& edge, int side, const Scrap* other);
 
-  /// Whether an edge lies in the other side all along. If so it is traced.
+  /// Whether an edge lies in the other side all along, or just clear of it. The curve is traced
+  /// from where it lies in it.
   bool runs_along(const Scrap& edge, int side, const Scrap* other);
 
   /// Traces from an edge that is as close as rounding error. False if Newton's method fails there.

@@ -160,11 +160,17 @@ void Scrap::measure() {
   long_axis = lengths[1] > lengths[0] ? 1 : 0;
   const bool twisted = sag > 2 * (sags[0] + sags[1]);
   bent_axis = twisted ? long_axis : (sags[1] > sags[0] ? 1 : 0);
-  // A curve from pole to pole would cross no edge, so such a scrap must be cut between them.
   for (int axis = 0; axis < 2; ++axis) {
-    if (lengths[1 - axis] - 2 * sags[1 - axis] > error_ || lengths[axis] <= error_) continue;
-    cone.angle = std::numbers::pi;
-    bent_axis = long_axis = sags[1 - axis] > error_ ? axis : bent_axis;
+    const std::size_t side = axis == 0 ? 2 : 0;
+    const auto [narrow, wide] = std::minmax({length(chords_[side]), length(chords_[side + 1])});
+    if (narrow > error_ || lengths[axis] <= error_) continue;
+    // Every wedge holds the pole, so cutting ever thinner ones would never get clear of it.
+    if (sags[1 - axis] < lengths[axis] / 256) bent_axis = axis;
+    // A curve from one pole to another would cross no edge, so they must be parted.
+    if (wide <= error_ && sags[1 - axis] > error_) {
+      cone.angle = std::numbers::pi;
+      bent_axis = long_axis = axis;
+    }
   }
 }
 

@@ -22,27 +22,48 @@ struct Meeting {
   std::size_t first, second;
 };
 
-// The pairs of ends that may join, nearest first.
-std::vector<Meeting> meetings(std::span<const Strand> strands) {
-  const auto play = [&](std::size_t end) { return strands[end / 2].play[end % 2]; };
-  std::vector<std::pair<double, std::size_t>> order;
-  for (std::size_t end = 0; end < 2 * strands.size(); ++end)
-    order.emplace_back(dot(end_point(strands, end), skew_direction) - play(end), end);
-  std::ranges::sort(order);
-  std::vector<Meeting> found;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const auto [key, end] = order[i];
-    for (std::size_t j = i + 1; j < order.size() && order[j].first <= key + 2 * play(end); ++j) {
-      const std::size_t other = order[j].second;
-      const double gap = length(end_point(strands, end) - end_point(strands, other));
-      if (gap <= play(end) + play(other))
-        found.push_back({gap, std::min(end, other), std::max(end, other)});
-    }
+// The ends of some strands, sorted so that neighbours are quick to find.
+class Ends {
+ public:
+  explicit Ends(std::span<const Strand> strands) : strands_(strands) {
+    for (std::size_t end = 0; end < 2 * strands.size(); ++end)
+      order_.emplace_back(dot(end_point(strands, end), skew_direction) - play(end), end);
+    std::ranges::sort(order_);
   }
-  std::ranges::sort(found, {},
-                    [](const Meeting& m) { return std::tuple(m.gap, m.first, m.second); });
-  return found;
-}
+
+  // The pairs that may join, nearest first.
+  std::vector<Meeting> meetings() const {
+    constexpr std::size_t most_each = 64;
+    std::vector<Meeting> found;
+    for (auto own = order_.begin(); own != order_.end(); ++own) {
+      const std::size_t end = own->second, full = found.size() + most_each;
+      for (auto other = own + 1; other != order_.end() && found.size() < full; ++other) {
+        if (other->first > own->first + 2 * play(end)) break;
+        const double gap = length(end_point(strands_, end) - end_point(strands_, other->second));
+        if (gap <= play(end) + play(other->second))
+          found.push_back({gap, std::min(end, other->second), std::max(end, other->second)});
+      }
+    }
+    std::ranges::sort(found, {},
+                      [](const Meeting& m) { return std::tuple(m.gap, m.first, m.second); });
+    return found;
+  }
+
+  // It may overlook an end whose play is over `reach`.
+  bool has_one_near(Vec3 point, double reach) const {
+    const double key = dot(point, skew_direction);
+    auto own = std::ranges::lower_bound(order_, std::pair(key - 2 * reach, std::size_t{0}));
+    for (; own != order_.end() && own->first <= key + reach; ++own)
+      if (length(end_point(strands_, own->second) - point) <= reach) return true;
+    return false;
+  }
+
+ private:
+  double play(std::size_t end) const { return strands_[end / 2].play[end % 2]; }
+
+  std::span<const Strand> strands_;
+  std::vector<std::pair<double, std::size_t>> order_;
+};
 
 bool passes(const Curve& curve, Vec3 point, double reach) {
   for (std::size_t i = 0; i < curve.points.size(); ++i)
@@ -50,13 +71,13 @@ bool passes(const Curve& curve, Vec3 point, double reach) {
   return false;
 }
 
-// A curve along the border of two spans is found in both.
-bool is_repeat(const Strand& strand, const Strand& earlier, double tolerance) {
+// A curve along the border of two spans is found in both, and so is a little of one that grazes it.
+bool is_repeat(const Strand& strand, const Strand& longer, double tolerance) {
   const std::vector<Vec3>& points = strand.curve.points;
   const double reach = 2 * tolerance + strand.play[0] + strand.play[1];
   const Vec3 middle = (points[(points.size() - 1) / 2] + points[points.size() / 2]) / 2;
-  return passes(earlier.curve, points.front(), reach) &&
-         passes(earlier.curve, points.back(), reach) && passes(earlier.curve, middle, reach);
+  return passes(longer.curve, points.front(), reach) &&
+         passes(longer.curve, points.back(), reach) && passes(longer.curve, middle, reach);
 }
 
 void reverse(Curve& curve) {
@@ -110,6 +131,37 @@ Curve chain_from(std::size_t start, std::vector<Strand>& strands,
   return curve;
 }
 
+std::vector<Curve> chains(std::vector<Strand>& strands, const std::vector<Meeting>& meetings,
+                          double tolerance) {
+  std::vector<bool> dropped(strands.size());
+  for (const auto [gap, first, second] : meetings) {
+    if (first / 2 == second / 2 || dropped[first / 2] || dropped[second / 2]) continue;
+    const Strand &a = strands[first / 2], &b = strands[second / 2];
+    // The two sides of a lens that is thinner than the tolerance part at an angle.
+    const double angle = length(a.heading[first % 2] - b.heading[second % 2]);
+    if (angle > std::min(1e-6 + 16 * gap / std::min(a.curve.length, b.curve.length), 0.1)) continue;
+    const bool is_first = a.curve.length < b.curve.length;
+    dropped[(is_first ? first : second) / 2] =
+        is_repeat(is_first ? a : b, is_first ? b : a, tolerance);
+  }
+  std::vector<std::size_t> partner(2 * strands.size(), no_end);
+  for (const auto [gap, first, second] : meetings) {
+    if (dropped[first / 2] || dropped[second / 2]) continue;
+    if (partner[first] != no_end || partner[second] != no_end) continue;
+    if (first / 2 == second / 2 && strands[first / 2].curve.length < 2 * gap) continue;
+    partner[first] = second;
+    partner[second] = first;
+  }
+  std::vector<Curve> curves;
+  for (const bool loops : {false, true}) {
+    for (std::size_t end = 0; end < partner.size(); ++end) {
+      if (dropped[end / 2] || strands[end / 2].curve.points.empty()) continue;
+      if (loops || partner[end] == no_end) curves.push_back(chain_from(end, strands, partner));
+    }
+  }
+  return curves;
+}
+
 }  // namespace
 
 void Strands::add(Strand strand) {
@@ -136,49 +188,32 @@ void Strands::doubt(Aabb place) {
 }
 
 Curves Strands::joined(double tolerance) && {
-  const std::size_t count = strands_.size();
-  strands_.insert(strands_.end(), touches_.begin(), touches_.end());
-  const std::vector<Meeting> near = meetings(strands_);
-  std::vector<bool> dropped(strands_.size());
-  for (const Meeting& meeting : near) {
-    const std::size_t first = meeting.first / 2, second = meeting.second / 2;
-    if (first == second || dropped[second] || (dropped[first] && second < count)) continue;
-    const Strand &a = strands_[first], &b = strands_[second];
-    const double far_gap =
-        length(end_point(strands_, meeting.first ^ 1) - end_point(strands_, meeting.second ^ 1));
-    const double play = a.play[1 - meeting.first % 2] + b.play[1 - meeting.second % 2];
-    dropped[second] = second >= count || (far_gap <= play && is_repeat(b, a, tolerance));
-  }
-
-  std::vector<std::size_t> partner(2 * strands_.size(), no_end);
-  for (const auto [gap, first, second] : near) {
-    if (dropped[first / 2] || dropped[second / 2] || second / 2 >= count) continue;
-    if (partner[first] != no_end || partner[second] != no_end) continue;
-    if (first / 2 == second / 2 && strands_[first / 2].curve.length < 2 * gap) continue;
-    partner[first] = second;
-    partner[second] = first;
-  }
-
-  Curves result{.doubts = std::move(doubts_)};
-  result.proved = result.doubts.empty();
-  for (const bool loops : {false, true}) {
-    for (std::size_t end = 0; end < 2 * count; ++end) {
-      if (dropped[end / 2] || strands_[end / 2].curve.points.empty()) continue;
-      if (loops || partner[end] == no_end)
-        result.curves.push_back(chain_from(end, strands_, partner));
-    }
-  }
-  for (std::size_t i = count; i < strands_.size(); ++i) {
-    if (dropped[i]) continue;
-    const Vec3 point = strands_[i].curve.points[0];
-    const double reach = 2 * tolerance + std::max(strands_[i].play[0], strands_[i].play[1]);
-    const auto on_curve = [&](const Curve& curve) { return passes(curve, point, reach); };
-    const auto in_doubt = [&](const CurveDoubt& d) {
-      return holds(widened(d.bounds, reach), point);
+  const auto reach_of = [&](const Strand& touch) {
+    return 2 * tolerance + std::max(touch.play[0], touch.play[1]);
+  };
+  const Ends ends(strands_);
+  std::erase_if(touches_, [&](const Strand& touch) {
+    return ends.has_one_near(touch.curve.points[0], reach_of(touch));
+  });
+  Curves result{chains(strands_, ends.meetings(), tolerance)};
+  for (const Vec3& point : suspects_) {
+    const auto ends_there = [&](const Curve& curve) {
+      return !curve.closed && (curve.points.front() == point || curve.points.back() == point);
     };
+    if (std::ranges::any_of(result.curves, ends_there)) doubt(widened({point, point}, tolerance));
+  }
+  result.doubts = std::move(doubts_);
+  result.proved = result.doubts.empty();
+  for (Strand& touch : touches_) {
+    const Vec3 point = touch.curve.points[0];
+    const auto on_curve = [&](const Curve& curve) { return passes(curve, point, reach_of(touch)); };
+    const auto in_doubt = [&](const CurveDoubt& doubt) {
+      return holds(widened(doubt.bounds, reach_of(touch)), point);
+    };
+    // The latest is the likeliest: the same touch, found again.
     if (std::ranges::none_of(result.doubts, in_doubt) &&
-        std::ranges::none_of(result.curves, on_curve))
-      result.curves.push_back(std::move(strands_[i].curve));
+        std::none_of(result.curves.rbegin(), result.curves.rend(), on_curve))
+      result.curves.push_back(std::move(touch.curve));
   }
   return result;
 }

@@ -9,6 +9,7 @@ namespace abut::detail::tracing {
 struct Strand {
   Curve curve;
   std::array<double, 2> play{};
+  std::array<Vec3, 2> heading{};  ///< The unit tangents out of its ends.
 };
 
 /// What has been found of the curves of two leaves.
@@ -18,6 +19,8 @@ class Strands {
   void add(Strand strand);
   /// It merges with the doubts that it touches.
   void doubt(Aabb place);
+  /// A curve may end there only because of rounding. It is a doubt unless another takes over.
+  void suspect(Vec3 end) { suspects_.push_back(end); }
 
   /// Drops repeats, and joins the rest end to end. Polylines are within `tolerance` of the curves.
   Curves joined(double tolerance) &&;
@@ -25,6 +28,7 @@ class Strands {
  private:
   std::vector<Strand> strands_, touches_;
   std::vector<CurveDoubt> doubts_;
+  std::vector<Vec3> suspects_;
 };
 
 }  // namespace abut::detail::tracing

@@ -89,15 +89,16 @@ double Tracer::fuzz(const Station& station, int k) const {
 
 std::optional<Station> Tracer::settle(std::array<Uv, 2> uv, const Hold& hold) const {
   const int k = hold.parameter;
+  // An expression may be noisier than the coordinates that it is given.
+  const bool is_noisy = k < 0 && wall_ != nullptr && wall_->function;
   double last_miss = infinity;
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     const Foot a = foot_on(0, uv[0]);
     const Station station = station_of(a, wall_ ? foot_on_wall(a.point) : foot_on(1, uv[1]));
     const Foot& b = station.foot[1];
     const Vec3 gap = b.point - a.point;
-    // An expression may be noisier than the coordinates that it is given.
     const double miss = length(gap);
-    if (miss <= job_.slack * (wall_ && miss >= last_miss ? 64 : 0.25)) return station;
+    if (miss <= job_.slack * (is_noisy && miss >= last_miss ? 64 : 0.25)) return station;
     last_miss = miss;
     // The move from a's point to where the two tangent planes and the held one meet.
     const Vec3 across = k < 0 ? hold.normal : station.foot[k / 2].dual[k % 2];
@@ -186,11 +187,11 @@ bool Tracer::is_sound_step(const Station& from, const Station& to, double step) 
       return false;
   }
   for (int k = 0; k < 4; ++k) {
-    const auto [low, high] =
-        std::minmax({to.parameter(k), from.parameter(k) + from.rate(k) * run / 3,
-                     to.parameter(k) - to.rate(k) * run / 3});
-    const double beyond = std::max(-low, high - 1);
-    if (beyond > 0 && beyond > std::max(fuzz(from, k), fuzz(to, k))) return false;
+    const auto beyond = [](double u) { return std::max(-u, u - 1); };
+    const double bulge = std::max(beyond(from.parameter(k) + from.rate(k) * run / 3),
+                                  beyond(to.parameter(k) - to.rate(k) * run / 3));
+    if (beyond(to.parameter(k)) > 0 && beyond(to.parameter(k)) > fuzz(to, k)) return false;
+    if (bulge > 0 && bulge > std::max(fuzz(from, k), fuzz(to, k))) return false;
   }
   return true;
 }
@@ -216,8 +217,9 @@ std::optional<Tracer::Ending> Tracer::border_ending(std::span<const Station> pat
       step = std::min(step, 2.5 * room);
       if (step > 64 * fuzz(last) && depth(last) > -error / 2) continue;
     }
-    const double play = std::min(8 * border_band * error / std::abs(rate), 1e-4 * size_);
-    return Ending{k, rate > 0 ? 1.0 : 0.0, std::max(play, 64 * fuzz(last))};
+    const double play = 8 * border_band * error / std::abs(rate), most_play = 1e-4 * size_;
+    if (play > most_play / 1000) job_.found.suspect(last.point());
+    return Ending{k, rate > 0 ? 1.0 : 0.0, std::max(std::min(play, most_play), 64 * fuzz(last))};
   }
   return std::nullopt;
 }
@@ -249,15 +251,25 @@ Tracer::Ending Tracer::follow(std::vector<Station>& path, double sign, double st
     const std::optional<Station> next = settle(uv, hold);
     if (!next || !is_sound_step(last, *next, sign * run)) {
       step = run / 2;
-    } else if (path.size() > 2 &&
-               lies_between(path[0], sign > 0 ? last : *next, sign > 0 ? *next : last)) {
+      continue;
+    }
+    const auto passes = [&](const Station& mark) {
+      return lies_between(mark, sign > 0 ? last : *next, sign > 0 ? *next : last);
+    };
+    if (path.size() > 2 && passes(path[0])) {
       path.push_back(path[0]);
       return {.play = 64 * fuzz(path[0]), .returned = true};
-    } else {
-      const double turn = length(next->tangent * next->sine - last.tangent * last.sine) / last.sine;
-      step = std::max(run, step / 2) * std::min(2.0, 0.7 * most_turn / turn);
-      path.push_back(*next);
     }
+    // Rounding decides whether a curve that grazes a border ends there, so arcs may run together.
+    for (const Arc& arc : arcs_) {
+      const Station& mark = sign > 0 ? arc.stations.front() : arc.stations.back();
+      if (!passes(mark)) continue;
+      path.push_back(mark);
+      return {.play = 64 * fuzz(mark)};
+    }
+    const double turn = length(next->tangent * next->sine - last.tangent * last.sine) / last.sine;
+    step = std::max(run, step / 2) * std::min(2.0, 0.7 * most_turn / turn);
+    path.push_back(*next);
   }
   stalls_.push_back(path.back().point());
   return {};
@@ -272,16 +284,32 @@ bool Tracer::is_stub(const Arc& arc, const Ending& ending) const {
          });
 }
 
+// False if it is known.
+bool Tracer::touch(Arc arc) {
+  const auto is_same = [&](const Arc& other) {
+    return length(other.stations[0].point() - arc.stations[0].point()) <= 64 * job_.slack;
+  };
+  if (std::ranges::any_of(touches_, is_same)) return false;
+  touches_.push_back(std::move(arc));
+  return true;
+}
+
 // No direction leads on from there, so it looks for the curve a little further in.
 void Tracer::leave_collapsed_edge(const Station& station, double step) {
-  report({{station}, {64 * fuzz(station), 64 * fuzz(station)}});
+  if (!touch({{station}, {64 * fuzz(station), 64 * fuzz(station)}})) return;
   const auto is_frozen = [](const Foot& foot) { return foot.frozen[0] || foot.frozen[1]; };
   for (int k = 0; k < 4; ++k) {
     if (!station.foot[k / 2].frozen[k % 2]) continue;
-    std::array uv{station.foot[0].uv, station.foot[1].uv};
-    uv[k / 2][k % 2] = std::lerp(station.parameter(k), 0.5, 0.01);
-    const std::optional<Station> inner = settle(uv, {k});
-    if (inner && std::ranges::none_of(inner->foot, is_frozen)) start(*inner, step);
+    // Either the parameter across the edge is frozen, or it is the one along it, which may be any.
+    for (const double along : {-1.0, 0.0, 0.5, 1.0}) {
+      const int held = along < 0 ? k : k ^ 1;
+      std::array uv{station.foot[0].uv, station.foot[1].uv};
+      uv[k / 2][k % 2] = along;
+      uv[k / 2][held % 2] = std::lerp(station.parameter(held), 0.5, 0.01);
+      const std::optional<Station> inner = settle(uv, {held});
+      if (inner && inner->sine >= 2 * least_sine && std::ranges::none_of(inner->foot, is_frozen))
+        start(*inner, step);
+    }
   }
 }
 
@@ -308,20 +336,18 @@ void Tracer::start(const Station& station, double step) {
   }
   if (endings[0] && endings[1]) return;
 
-  std::array<std::vector<Station>, 2> paths{std::vector{station}, std::vector{station}};
-  for (const int end : {1, 0}) {
-    if (endings[end]) continue;
-    endings[end] = follow(paths[end], 2 * end - 1, step);
-    if (!endings[end]->returned) continue;
-    paths[1 - end] = {station};
-    endings[1 - end] = Ending{.play = endings[end]->play};
-  }
-  const Ending back = endings[0].value_or(Ending{}), forth = endings[1].value_or(Ending{});
-  Arc arc{{paths[0].rbegin(), paths[0].rend() - 1}, {back.play, forth.play}};
-  arc.stations.insert(arc.stations.end(), paths[1].begin(), paths[1].end());
-  if (is_stub(arc, back) || is_stub(arc, forth)) arc.stations = {station};
-  arcs_.push_back(std::move(arc));
-  if (arcs_.back().stations.size() == 1) arcs_.back().stations[0].tangent = {};
+  // It is listed at once, so that going back stops where going forward did.
+  Arc& arc = arcs_.emplace_back(Arc{{Station{}}});
+  std::vector<Station> forward{station}, backward{station};
+  const Ending forth = endings[1] ? *endings[1] : follow(forward, 1, step);
+  if (forward.size() > 1) arc.stations = forward;
+  Ending back{.play = forth.play};
+  if (!forth.returned) back = endings[0] ? *endings[0] : follow(backward, -1, step);
+  arc = {{backward.rbegin(), backward.rend()}, {back.play, back.returned ? back.play : forth.play}};
+  if (!back.returned) arc.stations.insert(arc.stations.end(), forward.begin() + 1, forward.end());
+  if (arc.stations.size() > 1 && !is_stub(arc, back) && !is_stub(arc, forth)) return;
+  touch({{station}, arc.play});
+  arcs_.pop_back();
 }
 
 void Tracer::append(const Station& station, Curve& curve) const {
@@ -362,7 +388,7 @@ void Tracer::append(const Station& from, const Station& to, int depth, Curve& cu
 
 void Tracer::report(const Arc& arc) const {
   constexpr int most_depth = 12;
-  Strand strand{{}, arc.play};
+  Strand strand{{}, arc.play, {-arc.stations.front().tangent, arc.stations.back().tangent}};
   append(arc.stations[0], strand.curve);
   for (std::size_t i = 1; i < arc.stations.size(); ++i)
     append(arc.stations[i - 1], arc.stations[i], most_depth, strand.curve);

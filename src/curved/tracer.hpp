@@ -17,6 +17,7 @@ struct Job {
   double tolerance;  ///< Of the polylines.
   Counters& counters;
   Strands found{};
+  std::size_t extra_work = 0;  ///< Of the pairs of spans that were hard.
 };
 
 using Uv = std::array<double, 2>;
@@ -88,6 +89,8 @@ class Tracer {
   void report(const Arc& arc) const;
 
   const std::vector<Arc>& arcs() const { return arcs_; }
+  /// Arcs of one station, where the spans only touch.
+  const std::vector<Arc>& touches() const { return touches_; }
   /// The points from which it could go no further.
   const std::vector<Vec3>& stalls() const { return stalls_; }
 
@@ -108,6 +111,7 @@ class Tracer {
                                       double& step) const;
   Ending follow(std::vector<Station>& path, double sign, double step);
   bool is_stub(const Arc& arc, const Ending& ending) const;
+  bool touch(Arc arc);
   void leave_collapsed_edge(const Station& station, double step);
   void append(const Station& from, const Station& to, int depth, Curve& curve) const;
   void append(const Station& station, Curve& curve) const;
@@ -116,7 +120,7 @@ class Tracer {
   std::array<const Bezier*, 2> spans_;
   const Wall* wall_;
   double size_;
-  std::vector<Arc> arcs_;
+  std::vector<Arc> arcs_, touches_;
   std::vector<Vec3> stalls_;
   int steps_ = 0;
 };

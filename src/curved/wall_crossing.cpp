@@ -131,6 +131,8 @@ class WallCrossing : Lattice {
       for (const Plot& plot : level) search(plot, level.size() > crowd, finer);
     }
     for (const Arc& arc : tracer_.arcs()) clip(arc, terms);
+    for (const Arc& arc : tracer_.touches())
+      if (bounds_solid(terms, arc.stations[0].point())) tracer_.report(arc);
     for (const Vec3& point : tracer_.stalls())
       if (Remnant(solid_, terms, {&point, 1}, job_.tolerance, index_).has(index_))
         doubt({point, point});
@@ -162,12 +164,12 @@ class WallCrossing : Lattice {
         if (Scrap& edge = scrap.edge(k / 2, k % 2); edge.size > job_.slack) pierce(edge);
       return;
     }
-    // The last test is for an area where the function is undefined.
+    const bool is_small = scrap.size <= whole_.size / 256;
+    const bool is_undefined = crowded && !std::isfinite(*width) &&
+                              (is_small || !std::isfinite(wall_.at(scrap.points[0]).value));
     const bool touches = *width <= (crowded ? job_.tolerance : 0) + rounding_width() ||
-                         (crowded && (is_tangent(scrap, 0, nullptr) ||
-                                      !std::isfinite(wall_.at(scrap.points[0]).value)));
-    if (touches && (rest.has_only(index_) || scrap.size <= whole_.size / 256))
-      return doubt(scrap.box);
+                         is_undefined || (crowded && is_tangent(scrap, 0, nullptr));
+    if (touches && (is_small || rest.has_only(index_))) return doubt(scrap.box);
     const int axis =
         !touches && scrap.cone.angle > normals.angle ? scrap.bent_axis : scrap.long_axis;
     for (int which = 0; which < 2; ++which) finer.push_back({&scrap.half(axis, which), rest.terms});
@@ -214,10 +216,11 @@ class WallCrossing : Lattice {
 
   void clip(const Arc& arc, const Terms& terms) {
     const std::vector<Station>& stations = arc.stations;
-    if (stations.size() == 1 && bounds_solid(terms, stations[0].point())) tracer_.report(arc);
-    kept_ = {{}, {arc.play[0], 0}};
+    const double least_play = solid_.walls.size() > 1 ? 4 * corner_error() : 0;
+    is_under_way_ = false;
+    kept_ = {{}, {std::max(arc.play[0], least_play), 0}};
     for (std::size_t i = 1; i < stations.size(); ++i) clip(stations[i - 1], stations[i], terms);
-    end_kept(arc.play[1]);
+    end_kept(std::max(arc.play[1], least_play));
   }
 
   void end_kept(double play) {
@@ -227,6 +230,9 @@ class WallCrossing : Lattice {
   }
 
   void take(const Station& from, const Station& to, bool keep) {
+    // Another wall should take over at a corner.
+    if (is_under_way_ && keep == kept_.stations.empty()) job_.found.suspect(from.point());
+    is_under_way_ = true;
     if (!keep) return end_kept(4 * corner_error());
     if (kept_.stations.empty()) kept_.stations.push_back(from);
     // The search for a corner leaves many tiny steps.
@@ -236,7 +242,7 @@ class WallCrossing : Lattice {
     kept_.stations.push_back(to);
   }
 
-  void clip(const Station& from, const Station& to, const Terms& terms) {
+  void clip(const Station& from, const Station& to, const Terms& terms, int cuts = 52) {
     const std::array<Vec3, 4> cubic = cubic_between(from, to);
     const double margin = sag_between(from, to) / 4 + job_.slack;
     const Remnant rest(solid_, terms, cubic, margin, index_);
@@ -245,7 +251,7 @@ class WallCrossing : Lattice {
       return term.kind == Term::Kind::side && term.side.wall != index_ &&
              is_on(term.side, from.point()) != is_on(term.side, to.point());
     };
-    if (length(to.point() - from.point()) <= 4 * job_.slack / from.sine ||
+    if (cuts == 0 || length(to.point() - from.point()) <= 4 * job_.slack / from.sine ||
         (rest.width <= std::min(job_.tolerance, corner_error()) &&
          std::ranges::none_of(rest.terms, is_crossed)))
       return take(from, to, bounds_solid(rest.terms, from.point()));
@@ -254,8 +260,8 @@ class WallCrossing : Lattice {
       doubt(widened(including({cubic[0], cubic[0]}, cubic[3]), 4 * margin));
       return take(from, to, false);
     }
-    clip(from, *middle, rest.terms);
-    clip(*middle, to, rest.terms);
+    clip(from, *middle, rest.terms, cuts - 1);
+    clip(*middle, to, rest.terms, cuts - 1);
   }
 
   const Scrap& whole_;
@@ -263,6 +269,7 @@ class WallCrossing : Lattice {
   const Wall& wall_;
   std::uint32_t index_;
   Arc kept_;
+  bool is_under_way_ = false;  // Whether clipping is past the first step of an arc.
 };
 
 // Gives each wall the scraps that it may cross. One with many walls is cut first, which rules out

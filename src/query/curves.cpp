@@ -70,7 +70,8 @@ Curves chained_curves(const Leaflet& a, const Leaflet& b, Tolerance tolerance, C
     const double size = length(to - from);
     const double own =
         exact ? play : std::max(play, std::min(size / 4, curve_tolerance(a, b, tolerance)));
-    strands.add({{.points = {from, to}, .length = size}, {own, own}});
+    const Vec3 along = (to - from) / std::max(size, least_size);
+    strands.add({{.points = {from, to}, .length = size}, {own, own}, {-along, along}});
   }
   Curves found = std::move(strands).joined(play);
   found.proved = exact;

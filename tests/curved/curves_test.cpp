@@ -262,6 +262,43 @@ TEST(Curves, RandomSheetsAgreeWithTheirMeshes) {
   }
 }
 
+TEST(Curves, PatchesAndEquationsAgreeOnRoundSolidsInLatticePoses) {
+  // Such poses put curves through poles and corners, and along creases and borders.
+  const auto both = [](int kind, double r) -> std::array<Shape, 2> {
+    const double w = std::sqrt(0.5), h = 0.5 + r;
+    const auto turned = [](const std::vector<Vec3>& profile, int degree,
+                           const std::vector<double>& knots) {
+      return nurbs(revolved_patch(profile, degree, knots));
+    };
+    if (kind == 0) return {nurbs(globe_patch(r)), sphere(r)};
+    if (kind == 1)
+      return {turned({{0, -1, 1}, {r, -1, 1}, {0, 1, 1}}, 1, {0, 0, 1, 2, 2}), cone(r, 2)};
+    if (kind == 2) {
+      return {turned({{0, -1, 1}, {r, -1, 1}, {r, 1, 1}, {0, 1, 1}}, 1, {0, 0, 1, 2, 3, 3}),
+              cylinder(r, 2)};
+    }
+    return {
+        turned({{0, -h, 1}, {r, -h, w}, {r, -0.5, 1}, {r, 0, 1}, {r, 0.5, 1}, {r, h, w}, {0, h, 1}},
+               2, {0, 0, 0, 1, 1, 2, 2, 3, 3, 3}),
+        capsule(r, 1)};
+  };
+  int compared = 0;
+  for (int seed = 0; seed < rounds(60); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const auto a = both(seed % 4, 0.5 * (1 + random.below(3)));
+    const auto b = both(seed / 4 % 4, 0.5 * (1 + random.below(3)));
+    const Vec3 xyz = random.lattice_point(3) / 2;
+    const Pose pose = Pose::from_rpy(xyz, random.lattice_point(8) * (whole_turn / 8));
+    const Curves patches = intersection_curves(a[0], {}, b[0], pose, {1e-4});
+    const Curves equations = intersection_curves(a[0], {}, b[1], pose, {1e-4});
+    if (!patches.proved || !equations.proved) continue;
+    ++compared;
+    EXPECT_NEAR(total_length(patches), total_length(equations), 1e-4);
+  }
+  EXPECT_GT(compared, rounds(60) / 2);
+}
+
 TEST(Curves, ScaleDoesNotMatter) {
   for (const double scale : {1e-100, 1e100}) {
     const Shape globe = nurbs(globe_patch(scale));
