@@ -170,8 +170,12 @@ void Strands::add(Strand strand) {
     strands_.push_back(std::move(strand));
     return;
   }
-  curve.points.resize(1);
-  for (auto* list : {&curve.uv_a, &curve.uv_b}) list->resize(list->empty() ? 0 : 1);
+  const auto keep_first = [](auto& list) {
+    if (!list.empty()) list.erase(list.begin() + 1, list.end());
+  };
+  keep_first(curve.points);
+  keep_first(curve.uv_a);
+  keep_first(curve.uv_b);
   curve.length = 0;
   touches_.push_back(std::move(strand));
 }

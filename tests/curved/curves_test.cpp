@@ -25,7 +25,7 @@ NurbsPatch dome_patch() {
            {{1, -1, -2}, {1, 0, 0}, {1, 1, -2}}}};
 }
 
-double total_length(const Curves& found) {
+double summed_length(const Curves& found) {
   double sum = 0;
   for (const Curve& curve : found.curves) sum += curve.length;
   return sum;
@@ -42,10 +42,10 @@ double ellipse_length(double a, double b) {
 ::testing::AssertionResult are_loops(const Curves& found, std::size_t count, double total) {
   return ::testing::AssertionResult(found.proved && found.curves.size() == count &&
                                     std::ranges::all_of(found.curves, &Curve::closed) &&
-                                    std::abs(total_length(found) - total) <= 1e-7 * total)
+                                    std::abs(summed_length(found) - total) <= 1e-7 * total)
          << found.curves.size() << " curves, "
          << std::ranges::count_if(found.curves, &Curve::closed) << " closed, off by "
-         << total_length(found) - total << ", with " << found.doubts.size() << " doubts";
+         << summed_length(found) - total << ", with " << found.doubts.size() << " doubts";
 }
 
 double gap_to_curves(const Curves& found, Vec3 point) {
@@ -161,7 +161,7 @@ TEST(Curves, SolidsAreCutWhereTheirEquationsSay) {
     EXPECT_TRUE(are_loops(cut(box({1, 1, 1}), Pose({5.7, 0, 0.5})), 0, 0));
     // Villarceau's circles cross where the plane is tangent.
     const Curves circles = cut(torus(2, 0.5), Pose::from_rpy({}, {std::asin(0.25), 0, 0}));
-    EXPECT_NEAR(total_length(circles), 4 * whole_turn, 1e-4);
+    EXPECT_NEAR(summed_length(circles), 4 * whole_turn, 1e-4);
     EXPECT_EQ(circles.doubts.size(), 2);
   }
 }
@@ -175,7 +175,7 @@ TEST(Curves, NarrowBumpOfAnImplicitSolidIsNotMissed) {
   ASSERT_EQ(found.curves.size(), 2);
   const Curve& loop = found.curves[found.curves[0].closed ? 0 : 1];
   EXPECT_NEAR(loop.length, whole_turn * 1e-3 * std::sqrt(std::log(2)), 1e-6);
-  EXPECT_NEAR(total_length(found) - loop.length, 2, 1e-9);
+  EXPECT_NEAR(summed_length(found) - loop.length, 2, 1e-9);
 }
 
 TEST(Curves, EqualTubesBranchWhereTheyAreTangent) {
@@ -186,7 +186,7 @@ TEST(Curves, EqualTubesBranchWhereTheyAreTangent) {
     for (const Shape& other : {tube, cylinder(1, 4)}) {
       const Curves found =
           intersection_curves(tube, Pose::from_rpy({}, {0, 0, spin}), other, across);
-      EXPECT_NEAR(total_length(found), 2 * ellipse_length(1, std::sqrt(2)), 1e-4);
+      EXPECT_NEAR(summed_length(found), 2 * ellipse_length(1, std::sqrt(2)), 1e-4);
       EXPECT_FALSE(found.proved);
       for (const CurveDoubt& doubt : found.doubts) {
         EXPECT_NEAR(std::abs(doubt.bounds.lo.x), 1, 1e-4);
@@ -251,14 +251,14 @@ TEST(Curves, RandomSheetsAgreeWithTheirMeshes) {
     EXPECT_TRUE(found.proved);
     // Where the surfaces are nearly tangent, a thousandth in a mesh moves its curves a long way.
     const Curves rough = intersection_curves(meshed(a), {}, meshed(b), pose);
-    EXPECT_NEAR(total_length(found), total_length(rough), 0.15 + 0.02 * total_length(rough));
+    EXPECT_NEAR(summed_length(found), summed_length(rough), 0.15 + 0.02 * summed_length(rough));
     for (const Curve& curve : rough.curves)
       if (curve.length > 0.3) {
         EXPECT_LT(gap_to_curves(found, curve.points[curve.points.size() / 2]), 0.05);
       }
     const Curves mirrored = intersection_curves(b, pose, a, {}, {1e-3});
     EXPECT_EQ(mirrored.curves.size(), found.curves.size());
-    EXPECT_NEAR(total_length(mirrored), total_length(found), 1e-4);
+    EXPECT_NEAR(summed_length(mirrored), summed_length(found), 1e-4);
   }
 }
 
@@ -294,7 +294,7 @@ TEST(Curves, PatchesAndEquationsAgreeOnRoundSolidsInLatticePoses) {
     const Curves equations = intersection_curves(a[0], {}, b[1], pose, {1e-4});
     if (!patches.proved || !equations.proved) continue;
     ++compared;
-    EXPECT_NEAR(total_length(patches), total_length(equations), 1e-4);
+    EXPECT_NEAR(summed_length(patches), summed_length(equations), 1e-4);
   }
   EXPECT_GT(compared, rounds(60) / 2);
 }
