@@ -17,6 +17,8 @@
 #include "abut/query.hpp"
 #include "abut/query_file.hpp"
 #include "abut/rigid_body.hpp"
+#include "abut/robot.hpp"
+#include "abut/robot_checker.hpp"
 #include "abut/scene.hpp"
 #include "abut/segment.hpp"
 #include "abut/shape.hpp"
