@@ -19,6 +19,7 @@
 #include "abut/rigid_body.hpp"
 #include "abut/robot.hpp"
 #include "abut/robot_checker.hpp"
+#include "abut/robot_file.hpp"
 #include "abut/scene.hpp"
 #include "abut/segment.hpp"
 #include "abut/shape.hpp"
