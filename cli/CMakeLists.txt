@@ -23,6 +23,8 @@ add_executable(abut_program
   pair_rules.cpp
   progress.cpp
   query.cpp
+  robot.cpp
+  robot_report.cpp
   run.cpp
   simulate.cpp
   state_reports.cpp

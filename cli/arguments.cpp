@@ -116,9 +116,17 @@ void add_words(CLI::App& command, const char* flag, const char* form,
       [&words](const std::string& word) { words.push_back(word); });
 }
 
+void add_ignore_pair(CLI::App& command, PairRules& rules) {
+  command.add_option("--ignore-pair", rules.ignore_pairs, "Leave out pairs of an A and a B")
+      ->type_name("A B")
+      ->allow_extra_args(false);
+}
+
 void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one line of JSON, with every digit");
 }
+
+constexpr std::uint32_t most_threads = 1024;
 
 constexpr const char* model_help = "An STL, OBJ, PLY, OFF, glTF, Collada, 3MF or FBX file";
 
@@ -177,9 +185,7 @@ Runner declare_clash(CLI::App& command) {
             "Mesh CAD surfaces to within S, in each file's unit");
   PairRules& rules = arguments->rules;
   add_words(command, "--ignore", "NAME", rules.ignore, "Leave out the parts named like NAME");
-  command.add_option("--ignore-pair", rules.ignore_pairs, "Leave out pairs of an A and a B")
-      ->type_name("A B")
-      ->allow_extra_args(false);
+  add_ignore_pair(command, rules);
   add_words(command, "--set-a", "NAME", rules.set_a, "Check only pairs with a part like NAME");
   add_words(command, "--set-b", "NAME", rules.set_b, "... whose other part is like NAME");
   add_value(command, "--baseline", "OLD", arguments->baseline, as_given,
@@ -196,6 +202,57 @@ Runner declare_clash(CLI::App& command) {
   return [arguments] { return run_clash(*arguments); };
 }
 
+void add_srdf_writing(CLI::App& command, RobotArguments& robot) {
+  SamplingOptions& sampling = robot.sampling;
+  add_value(command, "--write-srdf", "FILE", robot.write_srdf, as_given,
+            "Instead, sample the robot and write the pairs that need no check");
+  add_value(command, "--samples", "N", sampling.samples, parse_whole<std::uint32_t, 1>,
+            fmt::format("How many configurations to try (default: {})", sampling.samples));
+  add_value(command, "--seed", "N", sampling.seed, parse_whole<std::uint64_t>, "For the samples");
+  command.add_flag("--never", sampling.never, "Also disable pairs that collide in no sample");
+  for (const char* flag : {"--samples", "--seed", "--never"})
+    command.get_option(flag)->needs("--write-srdf");
+  for (const char* flag : {"--configs", "--srdf", "--scene", "--path", "--degrees", "--base",
+                           "--padding", "--self-padding", "--ignore-pair", "--json"})
+    command.get_option(flag)->excludes("--write-srdf");
+}
+
+Runner declare_robot(CLI::App& command) {
+  const auto arguments = std::make_shared<RobotArguments>();
+  RobotArguments& robot = *arguments;
+  add_file(command, "URDF", robot.urdf, "The robot");
+  add_value(command, "--configs", "CSV", robot.configs, as_given,
+            "Its configurations, under a header that names the joints");
+  add_value(command, "--srdf", "FILE", robot.options.srdf, as_given, "Pairs of links to leave out");
+  add_value(command, "--scene", "FILE", robot.scene, as_given, "Obstacles: a scene, in metres");
+  command.add_flag("--path", robot.path, "Also prove the move from each row to the next clear");
+  command.add_flag("--degrees", robot.degrees, "The CSV's angles are in degrees");
+  command.add_option("--package", "The folder of package://NAME; may be repeated")
+      ->type_name("NAME=DIR")
+      ->take_all()
+      ->each([&robot](const std::string& text) {
+        const std::size_t mark = text.find('=');
+        if (mark == 0 || mark >= text.size() - 1)
+          throw Error(fmt::format("--package takes NAME=DIR, not \"{}\"", text));
+        robot.options.packages[text.substr(0, mark)] = text.substr(mark + 1);
+      });
+  add_value(command, "--base", "POSE", robot.base, parse_pose,
+            "Where the root link is: x,y,z or x,y,z,roll,pitch,yaw in radians");
+  add_value(command, "--padding", "D", robot.padding.scene, parse_length,
+            "Count a gap of at most D to an obstacle as a collision");
+  add_value(command, "--self-padding", "D", robot.padding.self, parse_length,
+            "Likewise between links");
+  add_ignore_pair(command, robot.rules);
+  add_value(command, "--threads", "N", robot.sampling.threads, parse_whole<int, 0, most_threads>,
+            "The most to use (default: 0, all cores). The result is the same");
+  add_json_flag(command, robot.json);
+  add_srdf_writing(command, robot);
+  command.footer(
+      "Example: abut robot arm.urdf --srdf arm.srdf --scene shelf.json --configs path.csv --path\n"
+      "Exit status: 0 all clear, 1 a collision or a move that is not proved clear, 2 error.");
+  return [arguments] { return run_robot(*arguments); };
+}
+
 Runner declare_query(CLI::App& command) {
   const auto file = std::make_shared<std::string>();
   add_file(command, "FILE", *file, "One JSON query a line, or - for standard input");
@@ -209,7 +266,6 @@ Runner declare_query(CLI::App& command) {
 }
 
 void add_run(CLI::App& command, RunArguments& run) {
-  constexpr std::uint32_t most_threads = 1024;
   add_value(command, "--seconds", "S", run.seconds, parse_length,
             fmt::format("How long to simulate (default: {})", run.seconds));
   add_value(command, "--out", "FILE", run.out, as_given,
@@ -273,6 +329,7 @@ constexpr std::array commands{
     Command{"collide", "Tell whether two models touch or overlap", declare_collide},
     Command{"distance", "Measure the gap between two models", declare_distance},
     Command{"clash", "Check every pair of parts in an assembly", declare_clash},
+    Command{"robot", "Check a robot's configurations, or its path", declare_robot},
     Command{"query", "Answer a file of queries in JSON", declare_query},
     Command{"simulate", "Move a scene's bodies through time", declare_simulate},
     Command{"demo", "Simulate a built-in scene", declare_demo},
@@ -308,7 +365,7 @@ Status run_command_line(int argc, const char* const* argv) {
   }
   app.footer(
       "Run abut COMMAND --help for a command's options.\n"
-      "Exit status: 0 nothing found, 1 collide or clash found something, 2 error.");
+      "Exit status: 0 nothing found, 1 collide, clash or robot found something, 2 error.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -8,6 +8,8 @@
 
 #include "abut/demos.hpp"
 #include "abut/pose.hpp"
+#include "abut/robot_checker.hpp"
+#include "abut/robot_file.hpp"
 
 // What each command is given. A command prints its result, or throws before it prints anything.
 
@@ -48,6 +50,17 @@ struct ClashArguments {
   bool json = false, csv = false, strict = false;
 };
 
+struct RobotArguments {
+  std::string urdf{};
+  RobotOptions options{};
+  std::optional<std::string> scene{}, configs{}, write_srdf{};
+  Pose base{};
+  Padding padding{};
+  PairRules rules{};
+  SamplingOptions sampling{};  ///< Its threads serve the checks too.
+  bool path = false, degrees = false, json = false;
+};
+
 /// What `simulate` and `demo` share.
 struct RunArguments {
   double seconds = 0;
@@ -74,6 +87,7 @@ Status run_collide(const PairArguments& arguments, std::optional<double> margin)
 Status run_distance(const PairArguments& arguments);
 Status run_query(const std::string& file);
 Status run_clash(const ClashArguments& arguments);
+Status run_robot(const RobotArguments& arguments);
 Status run_simulate(const SimulateArguments& arguments);
 Status run_balls_demo(const BallsArguments& arguments);
 

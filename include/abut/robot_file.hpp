@@ -50,11 +50,14 @@ struct ConfigurationFile {
 ConfigurationFile read_configurations(const std::filesystem::path& file, const Robot& robot,
                                       const ConfigurationOptions& options = {});
 
+/// Each value at 0, or midway between limits that exclude 0.
+std::vector<double> default_configuration(const Robot& robot);
+
 /// Why two links need no check, in the words of an SRDF.
 enum class DisableReason {
   adjacent,    ///< One joint connects them, or only fixed joints do.
   always,      ///< They collide in at least 95% of the samples.
-  by_default,  ///< They collide with each value at 0, or midway between limits that exclude 0.
+  by_default,  ///< They collide in the default configuration.
   never,       ///< They collide in no sample, which does not prove that they can't.
 };
 

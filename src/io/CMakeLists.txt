@@ -55,7 +55,15 @@ abut_library(io
   xml.cpp
   zip.cpp
   json_dynamics.cpp
-  scene_simulation.cpp)
+  scene_simulation.cpp
+  configurations.cpp
+  csv.cpp
+  mesh_finder.cpp
+  robot_sampling.cpp
+  robot_xml.cpp
+  srdf.cpp
+  urdf.cpp
+  urdf_joints.cpp)
 target_link_libraries(abut_io
   PUBLIC abut::abut
   PRIVATE assimp::assimp fmt::fmt tinyxml2::tinyxml2 ZLIB::ZLIB)
