@@ -201,6 +201,16 @@ target_sources(abut_abut PRIVATE
   query/curves.cpp
 )
 
+target_sources(abut_abut PRIVATE
+  robot/checker.cpp
+  robot/clearance.cpp
+  robot/collisions.cpp
+  robot/hulk.cpp
+  robot/move.cpp
+  robot/robot.cpp
+  robot/skeleton.cpp
+  robot/workcell.cpp)
+
 # Each of these includes itself once for every instruction set.
 set(kernels
   simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp

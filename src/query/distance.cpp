@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "convex/rods.hpp"
+#include "query/bounded_distance.hpp"
 #include "query/mesh_queries.hpp"
 #include "query/shape_pair.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 // The nearest of several answers, with a lower bound for them all.
 class NearestSoFar {
  public:
+  explicit NearestSoFar(double limit) : limit_(limit) {}
   // Of answers that may be equally near, the one with the lowest indices is kept.
   void offer(const Distance& other, double tolerance) {
     const auto order = [](const Distance& d) {
@@ -38,7 +40,7 @@ class NearestSoFar {
 
  private:
   Distance best_{infinity, infinity, infinity};
-  double lower_ = infinity, limit_ = infinity, tolerance_ = 0;
+  double lower_ = infinity, limit_, tolerance_ = 0;
 };
 
 // `place` takes the points of `gap` into the world.
@@ -95,9 +97,10 @@ void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b,
   }
 }
 
-[[gnu::noinline]] Distance shapes_distance(const ShapePair& shapes, Tolerance asked) {
-  NearestSoFar nearest;
-  shapes.for_leaves(infinity, [&](const Leaflet& first, const Leaflet& second, bool swapped) {
+[[gnu::noinline]] Distance shapes_distance(const ShapePair& shapes, Tolerance asked,
+                                           double limit = infinity) {
+  NearestSoFar nearest(limit);
+  shapes.for_leaves(limit, [&](const Leaflet& first, const Leaflet& second, bool swapped) {
     measure_leaves(shapes, first, second, swapped, asked, nearest);
     return nearest.collides() ? -1 : nearest.limit();
   });
@@ -105,6 +108,13 @@ void measure_leaves(const ShapePair& shapes, const Leaflet& a, const Leaflet& b,
 }
 
 }  // namespace
+
+Distance bounded_distance(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                          double limit, const DistanceOptions& options) {
+  if (ConvexShapes::of(a, b)) return distance(a, pose_a, b, pose_b, options);
+  return shapes_distance({a, pose_a, b, pose_b, options}, options.tolerance, limit);
+}
+
 }  // namespace abut::detail
 
 abut::Distance abut::distance(const Shape& a, const Pose& pose_a, const Shape& b,

@@ -62,6 +62,7 @@ struct Access {
     return result;
   }
   static std::unique_ptr<WarmStart>& state(Cache& cache) { return cache.state_; }
+  static const auto& skeleton(const auto& robot) { return robot.skeleton_; }
 };
 
 }  // namespace abut::detail

@@ -1,0 +1,146 @@
+// All pairs wait in one queue by their lower bounds, and only the first has its bound made closer.
+// So a pair of meshes is opened only if their hulls are nearer than the clearance.
+
+#include "query/bounded_distance.hpp"
+#include "robot/workcell.hpp"
+
+namespace abut::detail::arm {
+namespace {
+
+struct Candidate {
+  enum class Stage { members, branch, rough, covered };
+
+  bool operator<(const Candidate& rival) const { return gap > rival.gap; }
+
+  double gap;
+  Stage stage;
+  std::uint32_t member;
+  std::uint32_t other;  // A member, a branch, or if `is_scene` and it has chunks, a fixture.
+  bool is_scene = false;
+  std::array<const Chunk*, 2> chunks{};
+};
+
+class ClearanceSearch {
+ public:
+  ClearanceSearch(const Layout& layout, const Stance& stance, std::vector<Candidate>& queue)
+      : layout_(layout), stance_(stance), queue_(queue) {}
+
+  Clearance run(Scope scope) {
+    queue_.clear();
+    for (const auto& [a, b, common] :
+         scope != Scope::scene ? std::span(layout_.pairs) : std::span<const Layout::Pair>{})
+      queue_.push_back(
+          {gap_between(stance_.balls[a], stance_.balls[b]), Candidate::Stage::members, a, b});
+    std::make_heap(queue_.begin(), queue_.end());
+    for (std::uint32_t member = 0; member < layout_.members.size(); ++member) {
+      if (scope != Scope::self && layout_.tree) push_branch(member, 0);
+    }
+    while (!queue_.empty() && queue_.front().gap <= limit() && best_.distance > 0) {
+      std::pop_heap(queue_.begin(), queue_.end());
+      const Candidate first = queue_.back();
+      queue_.pop_back();
+      refine(first);
+    }
+
+    best_.lower = std::min(best_.lower, lower_);
+    best_.converged = converged_;
+    if (names_[0] == nullptr) return {best_};
+    return {best_, {*names_[0], *names_[1]}};
+  }
+
+ private:
+  double limit() const { return best_.upper + stance_.error; }
+
+  void push(const Candidate& candidate) {
+    if (candidate.gap > limit()) return;
+    queue_.push_back(candidate);
+    std::push_heap(queue_.begin(), queue_.end());
+  }
+
+  void push_branch(std::uint32_t member, std::uint32_t branch) {
+    push({gap_between(stance_.balls[member], layout_.branches()[branch].box),
+          Candidate::Stage::branch, member, branch, true});
+  }
+
+  void open_members(const Candidate& pair) {
+    const Member &first = layout_.members[pair.member], &second = layout_.members[pair.other];
+    for (const Chunk& a : first.hulk->chunks) {
+      for (const Chunk& b : second.hulk->chunks) {
+        const double gap =
+            plane_between_rods({a, stance_.frames[first.frame]}, {b, stance_.frames[second.frame]})
+                .gap;
+        push({std::max(gap, pair.gap),
+              Candidate::Stage::rough,
+              pair.member,
+              pair.other,
+              false,
+              {&a, &b}});
+      }
+    }
+  }
+
+  void open_branch(const Candidate& pair) {
+    const Compound::Branch& node = layout_.branches()[pair.other];
+    if (node.second != 0) {
+      push_branch(pair.member, pair.other + 1);
+      push_branch(pair.member, node.second);
+      return;
+    }
+    const Layout::Fixture& fixture = layout_.fixtures[node.child];
+    if (fixture.ignores(pair.member)) return;
+    const Member& own = layout_.members[pair.member];
+    for (const Chunk& a : own.hulk->chunks) {
+      const double gap = plane_before_obstacle({a, stance_.frames[own.frame]}, fixture.chunk).gap;
+      push({std::max(gap, pair.gap),
+            Candidate::Stage::rough,
+            pair.member,
+            node.child,
+            true,
+            {&a, &fixture.chunk}});
+    }
+  }
+
+  void refine(Candidate pair) {
+    if (pair.stage == Candidate::Stage::members) return open_members(pair);
+    if (pair.stage == Candidate::Stage::branch) return open_branch(pair);
+    const Member& own = layout_.members[pair.member];
+    const Posed a{*pair.chunks[0], stance_.frames[own.frame]};
+    const Posed b{*pair.chunks[1],
+                  pair.is_scene ? world_frame : stance_.frames[layout_.members[pair.other].frame]};
+    if (pair.stage == Candidate::Stage::rough) {
+      pair.gap = std::max(pair.gap, plane_between_covers(a, b, limit()).gap);
+      pair.stage = Candidate::Stage::covered;
+      return push(pair);
+    }
+    Distance gap =
+        bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), best_.upper, {});
+    lower_ = std::min(lower_, gap.lower);
+    converged_ = converged_ && gap.converged;
+    if (!(gap.distance < best_.distance)) return;
+    gap.feature_a.part = a.chunk.part;
+    gap.feature_b.part = b.chunk.part;
+    best_ = gap;
+    names_ = {&own.hulk->name, pair.is_scene ? layout_.fixtures[pair.other].name
+                                             : &layout_.members[pair.other].hulk->name};
+  }
+
+  const Layout& layout_;
+  const Stance& stance_;
+  std::vector<Candidate>& queue_;  // A heap.
+  Distance best_{infinity, infinity, infinity};
+  double lower_ = infinity;
+  bool converged_ = true;
+  std::array<const std::string*, 2> names_{};
+};
+
+}  // namespace
+
+Clearance find_clearance(const Workcell& cell, Configuration values, Scope scope) {
+  // Kept so that repeated checks don't allocate.
+  thread_local Stance stance;
+  thread_local std::vector<Candidate> queue;
+  stance.take(cell, cell.layout(), values);
+  return ClearanceSearch(cell.layout(), stance, queue).run(scope);
+}
+
+}  // namespace abut::detail::arm

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "convex/gjk.hpp"
+#include "shape/geometry.hpp"
+
+namespace abut::detail::arm {
+
+/// `inner` is in the frame of `outer`.
+inline Placing chained(const Placing& outer, const Placing& inner) {
+  return {outer.rotation * inner.rotation, outer.apply(inner.offset)};
+}
+
+inline Placing placing_of(const Pose& pose) { return {rotation_of(pose), pose.xyz()}; }
+
+struct Ball {
+  Vec3 centre{};
+  double radius = 0;
+};
+
+/// A leaf of a shape, inside ever closer convex bounds. All but the core is in its carrier's frame.
+struct Chunk {
+  const Geometry& geometry() const { return *Access::geometry(shape); }
+  Chunk moved(const Placing& placing) const;
+
+  Shape shape;
+  Placing pose;
+  Ball ball{};                 ///< Its radius is infinite if the leaf has no end.
+  std::array<Vec3, 2> ends{};  ///< Of a capsule.
+  double girth = 0;            ///< The capsule's radius.
+  Shape cover{};               ///< The leaf's hull or box, or the leaf itself if it is convex.
+  const Core* core = nullptr;  ///< The cover's, in the leaf's own frame. Null if it has no end.
+  std::uint32_t part = 0;      ///< Its place among its hulk's chunks.
+};
+
+/// What is rigid and has one name: a link, an attached object or an obstacle.
+struct Hulk {
+  /// The parts are in its frame, which is at `placing` in its carrier's.
+  Hulk(std::string own_name, std::span<const Part> parts, const Placing& placing);
+
+  std::string name;
+  std::vector<Chunk> chunks;
+  Ball ball;
+};
+
+/// A chunk, and where its carrier is in the world.
+struct Posed {
+  Placing placing() const { return chained(frame, chunk.pose); }
+  Pose pose() const;
+
+  const Chunk& chunk;
+  const Placing& frame;
+};
+
+// Each of these gives a plane between two chunks, with its normal in the world. The gap leaves out
+// rounding error, and is minus infinity if nothing is known.
+
+/// By their capsules.
+Plane plane_between_rods(const Posed& a, const Posed& b);
+
+/// By a's capsule and b's box, or its plane. b's carrier is the world.
+Plane plane_before_obstacle(const Posed& a, const Chunk& b);
+
+/// By their covers. It is the best there is, unless that is beyond `enough`.
+Plane plane_between_covers(const Posed& a, const Posed& b, double enough);
+
+/// False proves that the covers are further apart than `margin`.
+bool covers_within(const Posed& a, const Posed& b, double margin);
+
+}  // namespace abut::detail::arm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "abut/robot.hpp"
+#include "robot/hulk.hpp"
+
+namespace abut::detail {
+
+/// A robot, with its fixed joints folded away. Frame 0 is the root's, and each joint that moves has
+/// one whose z is its axis.
+struct Skeleton {
+  struct Axis {
+    double value(Configuration values) const { return multiplier * values[variable] + offset; }
+
+    /// Its frame, from its parent's, at a value.
+    Placing moved(const Placing& parent_frame, double value) const;
+
+    std::uint32_t parent = 0;  ///< An earlier frame.
+    std::uint32_t depth = 0;   ///< The joints from the root.
+    Placing origin{Mat3{}, {}};
+    bool slides = false;
+    std::uint32_t variable = 0;
+    double multiplier = 1, offset = 0;
+  };
+
+  struct Link {
+    std::uint32_t frame = 0;
+    Placing pose{Mat3{}, {}};  ///< In that frame.
+    std::shared_ptr<const arm::Hulk> hulk{};
+  };
+
+  /// Throws Error as Robot's constructor does.
+  explicit Skeleton(RobotDescription given);
+
+  /// Throws Error for an unknown name.
+  std::uint32_t link_index(std::string_view name) const;
+
+  /// Throws Error for the wrong number of values, or one that is not finite.
+  void check(Configuration values) const;
+
+  void place_frames(Configuration values, const Placing& base, std::vector<Placing>& frames) const;
+
+  /// The last frame that carries both.
+  std::uint32_t common_frame(std::uint32_t a, std::uint32_t b) const;
+
+  RobotDescription description;
+  std::vector<RobotJoint> variables;
+  std::vector<Axis> axes;  ///< By frame. The first stands for the base.
+  std::vector<Link> links;
+  std::vector<std::array<std::uint32_t, 2>> checked;  ///< Pairs of links, in order.
+  std::map<std::string, std::uint32_t, std::less<>> link_indices;
+  double reach = 0;  ///< About the furthest that any geometry gets from the root.
+};
+
+}  // namespace abut::detail
