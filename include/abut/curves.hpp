@@ -34,7 +34,8 @@ struct CurveDoubt {
 struct Curves {
   std::vector<Curve> curves{};  ///< In the order of a's parts, and then of b's.
   std::vector<CurveDoubt> doubts{};
-  /// Whether no curve can have been missed: there are no doubts, and nothing was tessellated.
+  /// Whether there are no doubts, and nothing was tessellated. Then no curve is missing, but one
+  /// that grazes an edge, within about a millionth of the size, may be left open there.
   bool proved = true;
 };
 

@@ -200,11 +200,19 @@ Curves Strands::joined(double tolerance) && {
     return ends.has_one_near(touch.curve.points[0], reach_of(touch));
   });
   Curves result{chains(strands_, ends.meetings(), tolerance)};
-  for (const Vec3& point : suspects_) {
-    const auto ends_there = [&](const Curve& curve) {
-      return !curve.closed && (curve.points.front() == point || curve.points.back() == point);
+  std::vector<Vec3> loose;
+  for (const Curve& curve : result.curves)
+    if (!curve.closed) loose.insert(loose.end(), {curve.points.front(), curve.points.back()});
+  for (const auto& suspect : suspects_) {
+    const Vec3 point = suspect.first;
+    const auto is_near = [&](Vec3 end) { return length(end - point) <= suspect.second; };
+    const auto runs_past = [&](const Curve& curve) {
+      return !is_near(curve.points.front()) && !is_near(curve.points.back()) &&
+             passes(curve, point, 2 * tolerance);
     };
-    if (std::ranges::any_of(result.curves, ends_there)) doubt(widened({point, point}, tolerance));
+    if (std::ranges::count(loose, point) > 0 && (std::ranges::count_if(loose, is_near) > 1 ||
+                                                 std::ranges::any_of(result.curves, runs_past)))
+      doubt(widened({point, point}, tolerance));
   }
   result.doubts = std::move(doubts_);
   result.proved = result.doubts.empty();

@@ -19,8 +19,9 @@ class Strands {
   void add(Strand strand);
   /// It merges with the doubts that it touches.
   void doubt(Aabb place);
-  /// A curve may end there only because of rounding. It is a doubt unless another takes over.
-  void suspect(Vec3 end) { suspects_.push_back(end); }
+  /// A strand may end there only because of rounding. That is a doubt if no other takes over, and
+  /// another loose end is within `reach` or another curve runs past.
+  void suspect(Vec3 end, double reach) { suspects_.emplace_back(end, reach); }
 
   /// Drops repeats, and joins the rest end to end. Polylines are within `tolerance` of the curves.
   Curves joined(double tolerance) &&;
@@ -28,7 +29,7 @@ class Strands {
  private:
   std::vector<Strand> strands_, touches_;
   std::vector<CurveDoubt> doubts_;
-  std::vector<Vec3> suspects_;
+  std::vector<std::pair<Vec3, double>> suspects_;
 };
 
 }  // namespace abut::detail::tracing

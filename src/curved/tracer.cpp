@@ -218,7 +218,7 @@ std::optional<Tracer::Ending> Tracer::border_ending(std::span<const Station> pat
       if (step > 64 * fuzz(last) && depth(last) > -error / 2) continue;
     }
     const double play = 8 * border_band * error / std::abs(rate), most_play = 1e-4 * size_;
-    if (play > most_play / 1000) job_.found.suspect(last.point());
+    if (play > most_play / 1000) suspect(last);
     return Ending{k, rate > 0 ? 1.0 : 0.0, std::max(std::min(play, most_play), 64 * fuzz(last))};
   }
   return std::nullopt;
@@ -384,6 +384,19 @@ void Tracer::append(const Station& from, const Station& to, int depth, Curve& cu
     last = *next;
   }
   append(last, to, depth - 1, curve);
+}
+
+// At the rim of a surface a curve may well end, unless that rim is a seam.
+void Tracer::suspect(const Station& end) const {
+  constexpr double near = 0.01;
+  bool at_rim = false;
+  for (int k = 0; k < (wall_ ? 2 : 4); ++k) {
+    const auto& [from, to] = job_.domains[k / 2];
+    const Bezier& span = *spans_[k / 2];
+    at_rim = at_rim || (end.parameter(k) < near && span.from[k % 2] == from[k % 2]) ||
+             (end.parameter(k) > 1 - near && span.to[k % 2] == to[k % 2]);
+  }
+  job_.found.suspect(end.point(), at_rim ? near * size_ : infinity);
 }
 
 void Tracer::report(const Arc& arc) const {

@@ -11,16 +11,17 @@ namespace abut::detail::tracing {
 /// Surfaces that meet at an angle with a smaller sine count as tangent.
 inline constexpr double least_sine = 1e-6;
 
+using Uv = std::array<double, 2>;
+
 /// The scales of a search, and what it has found.
 struct Job {
   double slack;      ///< A length that rounding error may account for.
   double tolerance;  ///< Of the polylines.
   Counters& counters;
+  std::array<std::array<Uv, 2>, 2> domains{};  ///< Each surface's least and greatest (u, v).
   Strands found{};
   std::size_t extra_work = 0;  ///< Of the pairs of spans that were hard.
 };
-
-using Uv = std::array<double, 2>;
 
 /// A point of a span or of a wall.
 struct Foot {
@@ -84,6 +85,9 @@ class Tracer {
 
   /// The station at a share of the way between two neighbours.
   std::optional<Station> between(const Station& a, const Station& b, double share) const;
+
+  /// Tells the job that an arc may end there only because of rounding.
+  void suspect(const Station& end) const;
 
   /// Hands an arc to the job, as a polyline.
   void report(const Arc& arc) const;

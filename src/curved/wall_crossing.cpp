@@ -231,7 +231,7 @@ class WallCrossing : Lattice {
 
   void take(const Station& from, const Station& to, bool keep) {
     // Another wall should take over at a corner.
-    if (is_under_way_ && keep == kept_.stations.empty()) job_.found.suspect(from.point());
+    if (is_under_way_ && keep == kept_.stations.empty()) tracer_.suspect(from);
     is_under_way_ = true;
     if (!keep) return end_kept(4 * corner_error());
     if (kept_.stations.empty()) kept_.stations.push_back(from);

@@ -91,6 +91,8 @@ std::optional<Curves> traced_curves(const Leaflet& a, const Leaflet& b, Toleranc
   for (const std::vector<Bezier>& side : spans)
     if (!side.empty()) slack += 4 * std::ranges::max(side, {}, &Bezier::error).error;
   tracing::Job job{slack, std::max(curve_tolerance(a, b, tolerance), 16 * slack), counters};
+  for (int side = 0; side < 2; ++side)
+    if (!spans[side].empty()) job.domains[side] = {spans[side].front().from, spans[side].back().to};
   if (spans[1].empty()) {
     Formula solid = formula_of(other.geometry);
     if (solid.walls.empty() && other.kind() == Geometry::Kind::convex) return std::nullopt;
