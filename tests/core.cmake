@@ -34,6 +34,8 @@ abut_test(core_tests
     query/oracle_test.cpp
     query/repeated_test.cpp
     query/solid_test.cpp
+    robot/checker_test.cpp
+    robot/random_robot_test.cpp
     shape/deform_test.cpp
     shape/shapes_test.cpp
     shape/mesh_test.cpp
