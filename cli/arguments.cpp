@@ -212,9 +212,6 @@ void add_srdf_writing(CLI::App& command, RobotArguments& robot) {
   command.add_flag("--never", sampling.never, "Also disable pairs that collide in no sample");
   for (const char* flag : {"--samples", "--seed", "--never"})
     command.get_option(flag)->needs("--write-srdf");
-  for (const char* flag : {"--configs", "--srdf", "--scene", "--path", "--degrees", "--base",
-                           "--padding", "--self-padding", "--ignore-pair", "--json"})
-    command.get_option(flag)->excludes("--write-srdf");
 }
 
 Runner declare_robot(CLI::App& command) {
@@ -250,7 +247,15 @@ Runner declare_robot(CLI::App& command) {
   command.footer(
       "Example: abut robot arm.urdf --srdf arm.srdf --scene shelf.json --configs path.csv --path\n"
       "Exit status: 0 all clear, 1 a collision or a move that is not proved clear, 2 error.");
-  return [arguments] { return run_robot(*arguments); };
+  return [arguments, &command] {
+    // Declaring these as exclusions would fill the help with them.
+    for (const char* flag : {"--configs", "--srdf", "--scene", "--path", "--degrees", "--base",
+                             "--padding", "--self-padding", "--ignore-pair", "--json"}) {
+      if (arguments->write_srdf && command.count(flag) > 0)
+        throw Error(fmt::format("--write-srdf samples the URDF alone, so it takes no {}", flag));
+    }
+    return run_robot(*arguments);
+  };
 }
 
 Runner declare_query(CLI::App& command) {

@@ -13,9 +13,9 @@
 namespace abut::cli {
 namespace {
 
-using NamePair = std::pair<std::string_view, std::string_view>;
+using PartNames = std::pair<std::string_view, std::string_view>;
 
-NamePair either_way(std::string_view a, std::string_view b) {
+PartNames either_way(std::string_view a, std::string_view b) {
   return {std::min(a, b), std::max(a, b)};
 }
 
@@ -67,7 +67,7 @@ void compare_with_baseline(const SavedClashes& baseline, const ClashArguments& a
   const auto names_of = [&](const Clash& old) {
     return either_way(baseline.names[old.a], baseline.names[old.b]);
   };
-  std::map<NamePair, const Clash*> unanswered;
+  std::map<PartNames, const Clash*> unanswered;
   for (const Clash& old : baseline.clashes) unanswered.emplace(names_of(old), &old);
   for (Finding& finding : summary.findings) {
     finding.status = Standing::new_since;

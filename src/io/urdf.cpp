@@ -109,8 +109,8 @@ class UrdfReader {
       return (type == "capsule" ? capsule : cylinder)(radius, length("length"));
     }
     if (type != "box")
-      xml_.fail(at,
-                fmt::format("{} is an unknown shape: {}", excerpt(type), suggest(type, urdf_shapes)));
+      xml_.fail(
+          at, fmt::format("{} is an unknown shape: {}", excerpt(type), suggest(type, urdf_shapes)));
     const Vec3 edges = xml_.vector(at, "size");
     return box({size("size", edges.x), size("size", edges.y), size("size", edges.z)});
   }
@@ -139,10 +139,10 @@ class UrdfReader {
       return child(link, "visual") == nullptr || child(link, "collision") != nullptr;
     });
     if (links.empty()) return;
-    xml_.warn(
-        *links[0],
-        fmt::format("it has a <visual> but no <collision>, so it is not checked{}",
-                    links.size() > 1 ? fmt::format("; nor are {} more", links.size() - 1) : ""));
+    xml_.warn(*links[0], fmt::format("it has a <visual> but no <collision>, so it is not checked{}",
+                                     links.size() > 1
+                                         ? fmt::format("; links like it: {} more", links.size() - 1)
+                                         : ""));
   }
 
   const std::filesystem::path& file_;
