@@ -108,7 +108,7 @@ void advise(const RobotChecker& checker, std::span<const double> rows,
   }
   if (arguments.options.srdf) return;
   std::vector<NamePair> pairs = lasting_collisions(checker, rows, Scope::self);
-  const char* const when = pairs.empty() ? "at the zero configuration" : "in every row";
+  const char* const when = pairs.empty() ? "in the default configuration" : "in every row";
   if (pairs.empty())
     pairs = checker.collisions(default_configuration(checker.robot()), Scope::self);
   if (pairs.empty()) return;

@@ -90,13 +90,13 @@ class ConfigurationReader {
     return separator_ == ' ' && rows.cells()[0] == "#";
   }
 
-  // The joint of that name, or else the only one that differs from it in case alone.
+  // The joint of that name, or else the only one that differs only in case and spacing.
   std::size_t joint_named(std::string_view name) const {
     std::size_t alike = not_found, count = 0;
-    const std::string folded = lower(name);
+    const auto fold = [](char c) { return c == ' ' ? '_' : lower(c); };
     for (std::size_t i = 0; i < joints_.size(); ++i) {
       if (joints_[i].name == name) return i;
-      if (is_keyword(joints_[i].name, folded)) alike = i, ++count;
+      if (std::ranges::equal(joints_[i].name, name, {}, fold, fold)) alike = i, ++count;
     }
     return count == 1 ? alike : not_found;
   }

@@ -76,6 +76,8 @@ class UrdfReader {
       const std::string_view tag = local_name(element->Name());
       if (tag == "collision") {
         read_collision(*element, parts);
+      } else if (tag == "collision_checking") {
+        xml_.warn(*element, "<collision_checking> is ignored: its shapes stay as they are written");
       } else if (tag == "geometry" || (tag != "visual" && child(element, "geometry"))) {
         xml_.warn(*element, fmt::format("the shape in <{}> is left out: only <collision> counts",
                                         element->Name()));

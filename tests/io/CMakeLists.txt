@@ -12,6 +12,10 @@ abut_test(io_test
   LIBRARIES io_samples)
 target_compile_definitions(io_test PRIVATE ABUT_HAS_CAD=$<IF:$<BOOL:${ABUT_CAD}>,true,false>)
 
+abut_test(robot_file_test
+  SOURCES urdf_test.cpp srdf_test.cpp configurations_test.cpp real_robot_test.cpp
+  LIBRARIES io_samples fmt::fmt)
+
 abut_test(cad_test SOURCES ifc_test.cpp LIBRARIES abut::io fmt::fmt)
 if(ABUT_CAD)
   target_sources(cad_test PRIVATE iges_test.cpp real_assembly_test.cpp step_test.cpp)
