@@ -15,7 +15,9 @@ void CsvRows::skip_spaces() {
 std::string CsvRows::take_quoted() {
   std::string cell;
   for (std::size_t i = 1; rest_.starts_with('"') && i < rest_.size(); ++i) {
-    if (rest_[i] != '"' || (++i < rest_.size() && rest_[i] == '"')) {
+    const bool is_mark = rest_[i] == '"';
+    if (is_mark) ++i;
+    if (!is_mark || rest_.substr(i).starts_with('"')) {
       cell += rest_[i];
       continue;
     }

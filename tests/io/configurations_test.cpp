@@ -24,8 +24,7 @@ TEST_F(Configurations, AreReadHoweverTheyWereSaved) {
   for (const char c : std::string_view("arm_turn\tslide\r\n0,5\t-1,25\r\n1\t2\r\n")) wide += {c, 0};
   for (const std::string& text : std::vector<std::string>{
            "arm_turn,slide\n0.5,-1.25\n1,2",
-           "\uFEFFtime,slide,arm_turn,note\r\n0,-1.25,+5e-1,\"a, "
-           "\"\"b\"\"\nc\"\r\n\r\n,,,\r\n1,2,1\r\n",
+           "\uFEFFt,slide,arm_turn,n\r\n0,-1.25,+5e-1,\"a,\"\"b\"\"\nc\"\r\n\r\n,,,\r\n1,2,1\r\n",
            "sep=;\nRun 7, of the slide\n;\narm_turn;slide;\n0,5;-1,25;\n1;2;\n",
            "\"5 inch run\n\"arm_turn\", \"slide\"\r\"0,5\", \"-1,25\"\r1, 2\r",
            "# arm_turn slide\n 0.5 \t-1.25 \n# a remark\n1 2\n",
