@@ -91,8 +91,9 @@ void RobotChecker::set_padding(const Padding& padding) {
 void RobotChecker::add_obstacle(const std::string& name, const Shape& shape, const Pose& pose) {
   if (cell_->obstacles.contains(name))
     throw Error(fmt::format("an obstacle is already named \"{}\"", name));
-  cell_->obstacles[name] = {
-      std::make_shared<Hulk>(name, std::array{Part{shape}}, detail::arm::world_frame), pose};
+  cell_->obstacles[name] = {std::make_shared<Hulk>(name, std::array{Part{shape}},
+                                                   detail::arm::world_frame, cell_->fittings),
+                            pose};
   cell_->spoil();
 }
 
@@ -115,7 +116,8 @@ void RobotChecker::attach(const Attachment& object) {
     throw Error(fmt::format("a link or an attached object is already named \"{}\"", object.name));
   const detail::Skeleton::Link& link = skeleton.links[skeleton.link_index(object.link)];
   detail::arm::Member member{
-      std::make_shared<Hulk>(object.name, std::array{Part{object.shape, object.pose}}, link.pose),
+      std::make_shared<Hulk>(object.name, std::array{Part{object.shape, object.pose}}, link.pose,
+                             cell_->fittings),
       link.frame};
   if (member.hulk->ball.radius == detail::infinity)
     throw Error(fmt::format("the shape of \"{}\" has no end, and cannot be attached", object.name));

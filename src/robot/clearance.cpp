@@ -49,7 +49,7 @@ class ClearanceSearch {
   }
 
  private:
-  double limit() const { return best_.upper + stance_.error; }
+  double limit() const { return best_.upper * (1 + 8 * roundoff) + stance_.error; }
 
   void push(const Candidate& candidate) {
     if (candidate.gap > limit()) return;

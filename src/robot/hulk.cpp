@@ -1,5 +1,7 @@
 #include "robot/hulk.hpp"
 
+#include <bit>
+
 #include "math/turning.hpp"
 #include "query/convex_pair.hpp"
 #include "shape/compound.hpp"
@@ -104,7 +106,7 @@ std::optional<Plane> floor_of(const Chunk& chunk) {
   if (chunk.geometry().kind() != Halfspace::own_kind) return std::nullopt;
   const auto& floor = chunk.geometry().as<Halfspace>();
   const Vec3 normal = chunk.pose.rotation * floor.normal();
-  return Plane{normal, floor.offset() + dot(normal, chunk.pose.offset)};
+  return Plane{normal, floor.offset() + dot(normal, chunk.pose.offset) + chunk.error};
 }
 
 Placing relative(const Placing& a, const Placing& b) {
@@ -121,19 +123,33 @@ Chunk Chunk::moved(const Placing& placing) const {
   return chunk;
 }
 
-Hulk::Hulk(std::string own_name, std::span<const Part> parts, const Placing& placing)
+void Hulk::add(const Shape& leaf, const Placing& placing, Fittings& fittings) {
+  if (mesh_of(leaf) == nullptr) return chunks.push_back(chunk_of(leaf).moved(placing));
+  const Geometry* const key = Access::geometry(leaf).get();
+  std::shared_ptr<const Chunk> fitted = fittings[key].lock();
+  if (!fitted) {
+    fittings[key] = fitted = std::make_shared<Chunk>(chunk_of(leaf));
+    // Sweeping only at these sizes keeps the work linear.
+    if (std::has_single_bit(fittings.size()))
+      std::erase_if(fittings, [](const auto& entry) { return entry.second.expired(); });
+  }
+  chunks.push_back(fitted->moved(placing));
+  fitted_.push_back(std::move(fitted));
+}
+
+Hulk::Hulk(std::string own_name, std::span<const Part> parts, const Placing& placing,
+           Fittings& fittings)
     : name(std::move(own_name)) {
   for (const auto& [shape, pose] : parts) {
     const Geometry* const geometry = Access::geometry(shape).get();
     if (geometry == nullptr) continue;
     const Placing own = chained(placing, placing_of(pose));
     if (geometry->kind() != Compound::own_kind) {
-      chunks.push_back(chunk_of(shape).moved(own));
+      add(shape, own, fittings);
       continue;
     }
     for (const Compound::Child& child : geometry->as<Compound>().children())
-      chunks.push_back(
-          chunk_of(Access::shape(child.geometry)).moved(chained(own, placing_of(child.pose))));
+      add(Access::shape(child.geometry), chained(own, placing_of(child.pose)), fittings);
   }
   for (std::uint32_t i = 0; i < chunks.size(); ++i) chunks[i].part = i;
   Aabb box = empty_box;
@@ -183,8 +199,8 @@ Plane plane_before_obstacle(const Posed& a, const Chunk& b) {
   const double apart = length(out);
   if (!(apart > least_size)) return {};
   const Vec3 n = out * (-1 / apart);
-  return {b.pose.rotation * n,
-          -rod_extent(own, a.chunk.girth, n) - dot(absolute(n), b.core->half) - b.core->radius};
+  return {b.pose.rotation * n, -rod_extent(own, a.chunk.girth, n) - dot(absolute(n), b.core->half) -
+                                   b.core->radius - b.error};
 }
 
 Plane plane_between_covers(const Posed& a, const Posed& b, double enough) {
@@ -199,19 +215,19 @@ Plane plane_between_covers(const Posed& a, const Posed& b, double enough) {
   }
   const Placing b_in_a = relative(first, b.placing());
   const Difference difference(core, *b.chunk.core, b_in_a);
-  const Separation gap =
-      separate_pieces(difference, {default_tolerance(difference), false, enough}, nullptr);
+  const Separation gap = separate_pieces(
+      difference, {default_tolerance(difference), false, enough + b.chunk.error}, nullptr);
   // With a radius, the normal is not quite that of the plane that was proved.
   if (gap.lower <= 0 || core.radius + b.chunk.core->radius == 0)
-    return {first.rotation * gap.normal, gap.lower};
+    return {first.rotation * gap.normal, gap.lower - b.chunk.error};
   const double along = dot(gap.normal, difference.lowest(gap.normal).at) / difference.scale();
-  return {first.rotation * gap.normal, along - core.radius - b.chunk.core->radius};
+  return {first.rotation * gap.normal, along - core.radius - b.chunk.core->radius - b.chunk.error};
 }
 
 bool covers_within(const Posed& a, const Posed& b, double margin) {
   if (b.chunk.core == nullptr) return plane_between_covers(a, b, margin).gap <= margin;
   const Placing b_in_a = relative(a.placing(), b.placing());
-  return pieces_within({*a.chunk.core, *b.chunk.core, b_in_a}, margin, nullptr);
+  return pieces_within({*a.chunk.core, *b.chunk.core, b_in_a}, margin + b.chunk.error, nullptr);
 }
 
 }  // namespace abut::detail::arm

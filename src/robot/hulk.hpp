@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -33,16 +34,26 @@ struct Chunk {
   Shape cover{};               ///< The leaf's hull or box, or the leaf itself if it is convex.
   const Core* core = nullptr;  ///< The cover's, in the leaf's own frame. Null if it has no end.
   std::uint32_t part = 0;      ///< Its place among its hulk's chunks.
+  double error = 0;  ///< What an obstacle's own size and place add to the rounding in a gap.
 };
+
+/// The chunks that hulks hold for meshes, so that one which is used many times is fitted once.
+using Fittings = std::map<const Geometry*, std::weak_ptr<const Chunk>>;
 
 /// What is rigid and has one name: a link, an attached object or an obstacle.
 struct Hulk {
   /// The parts are in its frame, which is at `placing` in its carrier's.
-  Hulk(std::string own_name, std::span<const Part> parts, const Placing& placing);
+  Hulk(std::string own_name, std::span<const Part> parts, const Placing& placing,
+       Fittings& fittings);
 
   std::string name;
   std::vector<Chunk> chunks;
   Ball ball;
+
+ private:
+  void add(const Shape& leaf, const Placing& placing, Fittings& fittings);
+
+  std::vector<std::shared_ptr<const Chunk>> fitted_;
 };
 
 /// A chunk, and where its carrier is in the world.
@@ -54,8 +65,8 @@ struct Posed {
   const Placing& frame;
 };
 
-// Each of these gives a plane between two chunks, with its normal in the world. The gap leaves out
-// rounding error, and is minus infinity if nothing is known.
+// Each of these gives a plane between two chunks, with its normal in the world. The gap allows for
+// b's own error but no other, and is minus infinity if nothing is known.
 
 /// By their capsules.
 Plane plane_between_rods(const Posed& a, const Posed& b);

@@ -56,7 +56,7 @@ class MoveProof {
     for (int steps = 0; time_ <= 1; ++steps) {
       take_stance();
       double next = infinity;
-      is_spent_ = steps == most_steps;
+      is_spent_ = steps >= most_steps;
       for (Watch& watch : watches_) {
         // Those that are due soon share this stance.
         if (watch.until <= 1 && watch.until - time_ <= watch.stride / 4) {
@@ -92,13 +92,15 @@ class MoveProof {
   // Goes from each member to the root. A joint's turn also bends the paths of those beyond it.
   void find_paces() {
     std::vector<Placing> middles(axes_.size(), world_frame);
+    double span = layout_.reach, turns = 0;
     for (std::size_t i = 1; i < axes_.size(); ++i) {
       const double first = axes_[i].value(from_), last = axes_[i].value(to_);
       rates_[i] = last - first;
       middles[i] = axes_[i].moved(world_frame, (first + last) / 2);
-      blur_ += 8 * roundoff * (std::abs(first) + std::abs(last) + std::abs(axes_[i].offset)) *
-               (axes_[i].slides ? 1 : layout_.reach);
+      (axes_[i].slides ? span : turns) +=
+          std::abs(first) + std::abs(last) + std::abs(axes_[i].offset);
     }
+    blur_ = 8 * roundoff * span * (1 + turns);
     for (const Member& member : layout_.members) {
       pace_starts_.push_back(paces_.size());
       Pace pace = paces_.emplace_back();

@@ -58,10 +58,7 @@ class SkeletonBuilder {
       for (const RobotJoint* const joint : child_joints_[order[i]]) {
         order.push_back(skeleton_.link_index(joint->child));
         hang(*joint, skeleton_.links[order[i]], skeleton_.links[order.back()]);
-        const double travel = std::max(std::abs(joint->lower), std::abs(joint->upper));
-        lengths[order.back()] =
-            lengths[order[i]] + length(joint->origin.xyz()) +
-            (joint->type == RobotJointType::prismatic && in_range(travel) ? travel : 0);
+        lengths[order.back()] = lengths[order[i]] + length(joint->origin.xyz());
       }
     }
     for (std::size_t link = 0; link < robot_.links.size(); ++link) {
@@ -146,7 +143,7 @@ class SkeletonBuilder {
   void flesh_out(std::uint32_t index, double from_root) {
     const RobotLink& given = robot_.links[index];
     Skeleton::Link& link = skeleton_.links[index];
-    link.hulk = std::make_shared<arm::Hulk>(given.name, given.collision, link.pose);
+    link.hulk = std::make_shared<arm::Hulk>(given.name, given.collision, link.pose, fittings_);
     const arm::Ball& ball = link.hulk->ball;
     if (ball.radius == infinity)
       throw Error(fmt::format("link \"{}\" has geometry with no end", given.name));
@@ -176,6 +173,7 @@ class SkeletonBuilder {
   std::vector<const RobotJoint*> parent_joints_;
   std::vector<std::vector<const RobotJoint*>> child_joints_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> excluded_;
+  arm::Fittings fittings_;
 };
 
 }  // namespace

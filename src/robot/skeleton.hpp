@@ -50,7 +50,9 @@ struct Skeleton {
   std::vector<Link> links;
   std::vector<std::array<std::uint32_t, 2>> checked;  ///< Pairs of links, in order.
   std::map<std::string, std::uint32_t, std::less<>> link_indices;
-  double reach = 0;  ///< About the furthest that any geometry gets from the root.
+  /// About the furthest that any geometry gets from the root, with the sliding joints at 0. Their
+  /// limits are no guide, as files give huge ones for none.
+  double reach = 0;
 };
 
 }  // namespace abut::detail

@@ -50,12 +50,14 @@ void place_obstacles(const Workcell& cell, Layout& layout) {
     for (const Chunk& own : obstacle.hulk->chunks) {
       layout.fixtures.push_back(
           {own.moved(placing_of(obstacle.pose)), &obstacle.hulk->name, ignored});
-      const Chunk& chunk = layout.fixtures.back().chunk;
+      Chunk& chunk = layout.fixtures.back().chunk;
       children.push_back({Access::geometry(chunk.core != nullptr ? chunk.cover : chunk.shape),
                           Posed{chunk, world_frame}.pose(),
                           static_cast<std::uint32_t>(children.size())});
       const double size = chunk.core != nullptr ? chunk.core->reach + chunk.core->radius : 0;
-      layout.extent = std::max(layout.extent, sum_norm(chunk.pose.offset) + size);
+      const double extent = sum_norm(chunk.pose.offset) + size;
+      chunk.error = 256 * roundoff * extent;
+      layout.extent = std::max(layout.extent, extent);
     }
   }
   const auto count = static_cast<std::uint32_t>(children.size());
@@ -73,14 +75,13 @@ void Stance::take(const Workcell& cell, const Layout& layout, Configuration valu
   cell.skeleton.place_frames(values, placing_of(cell.base), frames);
   balls.resize(layout.members.size());
   double furthest = 0;
+  for (const Placing& frame : frames) furthest = std::max(furthest, max_norm(frame.offset));
   for (std::size_t i = 0; i < balls.size(); ++i) {
     const Member& member = layout.members[i];
     balls[i] = {frames[member.frame].apply(member.hulk->ball.centre), member.hulk->ball.radius};
-    furthest = std::max(furthest, max_norm(balls[i].centre));
   }
   // Each joint adds a few dozen roundoffs to a rotation.
-  error = 64 * roundoff *
-          (static_cast<double>(frames.size() + 8) * (layout.reach + furthest) + 4 * layout.extent);
+  error = 64 * roundoff * static_cast<double>(frames.size() + 8) * (2 * layout.reach + furthest);
 }
 
 }  // namespace abut::detail::arm

@@ -57,7 +57,7 @@ struct Stance {
 
   std::vector<Placing> frames;
   std::vector<Ball> balls;  ///< By member, in the world.
-  double error = 0;         ///< Bounds the rounding in a gap.
+  double error = 0;         ///< Bounds the rounding in a gap, but for an obstacle's share.
 };
 
 inline double gap_between(const Ball& a, const Ball& b) {
@@ -94,6 +94,7 @@ struct Workcell {
   std::map<std::string, Obstacle> obstacles;
   std::map<std::string, arm::Member> attachments;
   std::set<NamePair> ignored;
+  arm::Fittings fittings;
 
  private:
   std::shared_ptr<OnDemand<arm::Layout>> layout_ = std::make_shared<OnDemand<arm::Layout>>();

@@ -173,6 +173,45 @@ TEST(RobotMoves, PutAPegThroughAHole) {
   EXPECT_NEAR(checker.check_move(Joints{2}, Joints{-2}).time, 0.25, 1e-6);
 }
 
+// A ball slides along x, and passes 0.001 from a box.
+TEST(RobotMoves, AreNotBluntedByHugeLimitsOrFarObstacles) {
+  for (const double limit : {1.0, 999'999.0, 1e16}) {
+    RobotChecker checker{Robot(
+        {.links = {{"rail"}, {"cart", {{sphere(0.1)}}}},
+         .joints = {
+             {"x", RobotJointType::prismatic, "rail", "cart", {}, {1, 0, 0}, -limit, limit}}})};
+    checker.add_obstacle("crate", box({1, 1, 1}), Vec3{0, 0.601, 0});
+    checker.add_obstacle("parked", sphere(1), Vec3{0, 0, 1e13});
+    EXPECT_TRUE(checker.check_move(Joints{-1}, Joints{1}).clear);
+    checker.add_obstacle("wall", halfspace({-1, 0, 0}, -0.6));
+    const MoveCheck move = checker.check_move(Joints{-1}, Joints{1});
+    EXPECT_TRUE(move.converged && move.time <= 0.75 && move.time > 0.75 - 1e-7) << move.time;
+  }
+}
+
+// The tip's centre is at (2, 0, 0), and each sheet is in its own plane x = 0.
+TEST(RobotChecker, KeepsCopiesOfOneMeshApart) {
+  RobotChecker checker{Robot(planar_arm())};
+  const auto clearance = [&] {
+    return checker.clearance(Joints{0, 0}, Scope::scene).distance.distance;
+  };
+  const auto sheet = [](double x) {
+    return mesh({{x, -1, -1}, {x, 1, -1}, {x, 0, 1}}, {{0, 1, 2}});
+  };
+  const Shape shared = sheet(0);
+  checker.add_obstacle("near", shared, Vec3{3, 0, 0});
+  checker.add_obstacle("far", compound({{shared, Vec3{5, 0, 0}}, {shared, Vec3{4, 0, 0}}}));
+  EXPECT_NEAR(clearance(), 0.9, 1e-12);
+  checker.remove_obstacle("near");
+  EXPECT_NEAR(clearance(), 1.9, 1e-12);
+  // A new mesh may take the address of one that has gone.
+  for (const double x : {3.5, 2.5, 3.0}) {
+    checker.add_obstacle("passing", sheet(x));
+    EXPECT_NEAR(clearance(), x - 2.1, 1e-12);
+    checker.remove_obstacle("passing");
+  }
+}
+
 TEST(RobotMoves, OfAFreeBodyMeetTheNearestObstacle) {
   RobotChecker checker{Robot(planar_arm())};
   checker.add_obstacle("far", box({1, 1, 1}), Vec3{8, 0, 0});
