@@ -32,6 +32,9 @@ is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
 }
 
+# Elsewhere the adapter for OMPL is tested if CMake finds it.
+if is_debian_12; then test_packages+=(libompl-dev); fi
+
 has_command_or_header() {
   local prefix prefixes
   command -v "${1%% *}" >/dev/null && return

@@ -1,6 +1,7 @@
 #pragma once
 
-// Everything but the opt-in abut/eigen.hpp. The file functions need abut::io only if called.
+// Everything but the opt-in abut/eigen.hpp and abut/ompl.hpp. The file functions need abut::io only
+// if called.
 
 #include "abut/batch.hpp"
 #include "abut/clash.hpp"

@@ -110,6 +110,7 @@ class RobotChecker {
   /// the first name is empty.
   MoveCheck check_flight(const Sweep& body, Tolerance tolerance = {}) const;
   bool collides(const Shape& body, const Pose& pose) const;
+  Clearance clearance(const Shape& body, const Pose& pose) const;
 
   // `rows` is one configuration after another.
 

@@ -4,6 +4,7 @@
 #include "impact/impact.hpp"
 #include "math/parallel.hpp"
 #include "math/require.hpp"
+#include "query/bounded_distance.hpp"
 #include "robot/workcell.hpp"
 
 namespace abut {
@@ -207,6 +208,32 @@ bool RobotChecker::collides(const Shape& body, const Pose& pose) const {
   return any_fixture(layout, reach, 0, [&](const Layout::Fixture& fixture, const Pose& place) {
     return within(body, pose, fixture.chunk.shape, place, padding);
   });
+}
+
+Clearance RobotChecker::clearance(const Shape& body, const Pose& pose) const {
+  Clearance nearest{{detail::infinity, detail::infinity, detail::infinity, true}};
+  Distance& best = nearest.distance;
+  const Layout& layout = cell_->layout();
+  const detail::Geometry* const geometry = detail::Access::geometry(body).get();
+  if (geometry == nullptr) return nearest;
+  const Aabb bounds =
+      swept_bounds(*geometry, detail::Mover::of({.pose = pose}, ""), 0x1p-40 * layout.extent);
+  Aabb reach = detail::all_space;  // It shrinks as the search goes.
+  any_fixture(layout, reach, 0, [&](const Layout::Fixture& fixture, const Pose& place) {
+    const Distance gap =
+        detail::bounded_distance(body, pose, fixture.chunk.shape, place, best.upper, {});
+    const double lower = std::min(best.lower, gap.lower);
+    const bool converged = best.converged && gap.converged;
+    if (gap.distance < best.distance) {
+      nearest = {gap, {"", *fixture.name}};
+      best.feature_b.part = fixture.chunk.part;
+      reach = detail::widened(bounds, gap.upper);
+    }
+    best.lower = lower;
+    best.converged = converged;
+    return best.upper == 0;
+  });
+  return nearest;
 }
 
 std::vector<bool> RobotChecker::collides_batch(std::span<const double> rows,

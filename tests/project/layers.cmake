@@ -11,6 +11,7 @@ set(home_of_assimp "^src/io/")
 set(home_of_nlohmann "^(src/io|cli)/")
 set(home_of_CLI "^cli/")
 set(home_of_Eigen "^(include/abut/eigen.hpp|examples/)")
+set(home_of_ompl "^(include/abut/ompl.hpp|examples/)")
 
 set(height 0)
 foreach(layer IN LISTS layers)
