@@ -30,6 +30,8 @@ abut_bench_program(abut_bench
   impact/sweeps.cpp
   main.cpp
   plant/plant.cpp
+  robots/race.cpp
+  robots/workloads.cpp
   soup/cost_equation.cpp
   soup/features.cpp
   soup/large_files.cpp
@@ -55,6 +57,16 @@ foreach(program abut_bench broad_abut convex_abut dynamics_abut soup_abut soup_l
   abut_configure(${program})
   target_link_libraries(${program} PRIVATE abut::io)
 endforeach()
+
+# OMPL's headers are compiled once, for both sides of the race.
+if(NOT TARGET abut_ompl)
+  message(FATAL_ERROR "The benchmarks need OMPL (Debian's libompl-dev)")
+endif()
+add_library(robot_planner STATIC EXCLUDE_FROM_ALL robots/planner.cpp)
+abut_configure(robot_planner)
+target_include_directories(robot_planner PRIVATE .)
+target_link_libraries(robot_planner PRIVATE abut::abut abut_ompl)
+target_link_libraries(abut_bench PRIVATE robot_planner)
 
 if(ABUT_CAD)
   find_library(OCCT_TKBO TKBO HINTS "${OCCT_INCLUDE_DIR}/../../lib" REQUIRED)
@@ -113,6 +125,9 @@ if(ABUT_PEERS)
   abut_conda_peer(soup_coal coal)
   abut_conda_peer(convex_coal coal)
   abut_conda_peer(broad_coal coal)
+  abut_conda_peer(robots_coal coal)
+  target_compile_options(robots_coal PRIVATE -O3 -DNDEBUG)
+  target_link_libraries(robots_coal PRIVATE robot_planner)
   foreach(race convex dynamics)
     abut_conda_peer(${race}_jolt Jolt)
     # The flags that the library was built with. Those of its CMake target abort at start-up.

@@ -12,7 +12,7 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   const bool peers = wanted.erase("--alone") == 0;
   std::set<std::string> known{"broad", "cad",   "worlds",   "convex", "cost",     "features",
                               "large", "plant", "tracking", "sweeps", "elements", "fold"};
-  known.insert({"cloth", "curved"});
+  known.insert({"cloth", "curved", "robots"});
   known.insert(family_names.begin(), family_names.end());
   known.insert(ball_race_names.begin(), ball_race_names.end());
   known.insert(ball_table_names.begin(), ball_table_names.end());
@@ -48,6 +48,7 @@ int run(const std::filesystem::path& programs, std::set<std::string> wanted) {
   if (wanted.contains("plant")) time_plants(programs, report);
   if (wanted.contains("cad")) race_on_cad(programs, peers, report);
   if (wanted.contains("curved")) race_on_curved(programs, peers, report);
+  if (wanted.contains("robots")) race_on_robots(programs, peers, report);
   race_on_dynamics(wanted, programs, peers, report);
   if (wanted.contains("cloth")) time_cloth(report);
   const std::filesystem::path file = programs.parent_path() / "bench.json";

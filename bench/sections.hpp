@@ -58,6 +58,9 @@ void race_on_cad(const std::filesystem::path& programs, bool peers, Report& repo
 /// Distances and intersection curves of curved shapes beside OpenCASCADE's, and the curved cases.
 void race_on_curved(const std::filesystem::path& programs, bool peers, Report& report);
 
+/// `RobotChecker` beside Coal on the robots in the folder ABUT_DATA: configurations, moves, plans.
+void race_on_robots(const std::filesystem::path& programs, bool peers, Report& report);
+
 inline constexpr std::array ball_race_names{"balls70", "balls1000", "balls10000",
                                             "dense70", "dense1000", "dense10000"};
 inline constexpr std::array ball_table_names{"counts", "triangles", "diameters"};

@@ -13,6 +13,9 @@ namespace abut::bench {
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
+/// A setting that takes this many times as long as its library's best is not timed again.
+inline constexpr double far_behind = 1.5;
+
 /// A time for each library, abut's first. Those that took no part have `never`.
 using Times = std::array<double, 5>;
 
@@ -84,7 +87,6 @@ inline void enter(std::list<Entrant>& entrants, const std::filesystem::path& pro
 /// own library's best sits out the later rounds.
 template <class Measure>
 Times take_turns(std::list<Entrant>& entrants, Measure measure) {
-  constexpr double far_behind = 1.5;
   Times best{};
   best.fill(never);
   for (int round = 0; round < rounds; ++round) {

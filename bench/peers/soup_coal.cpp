@@ -1,6 +1,5 @@
 // Coal with the bounding volume named by the argument.
 
-#include <coal/BVH/BVH_model.h>
 #include <coal/collision.h>
 #include <coal/distance.h>
 
@@ -8,6 +7,7 @@
 #include <string_view>
 
 #include "harness/contender.hpp"
+#include "peers/coal_model.hpp"
 
 namespace abut::bench {
 namespace {
@@ -22,17 +22,14 @@ class Coal {
   }
 
   void build(const MeshData& a, const MeshData& b) {
-    a_ = model_of(a);
-    b_ = model_of(b);
+    a_ = coal_model<Volume>(a);
+    b_ = coal_model<Volume>(b);
     collide_.emplace(a_.get(), b_.get());
     if constexpr (!std::is_same_v<Volume, coal::OBB>) measure_.emplace(a_.get(), b_.get());
   }
   static std::size_t bytes() { return 0; }
 
-  static coal::Transform3s place(const Pose& pose) {
-    return {coal::Matrix3s(Eigen::Matrix<double, 3, 3, Eigen::RowMajor>(pose.matrix().data())),
-            coal::Vec3s(pose.xyz().x, pose.xyz().y, pose.xyz().z)};
-  }
+  static coal::Transform3s place(const Pose& pose) { return coal_pose(pose); }
 
   double answer(Query query, const coal::Transform3s& pose, double margin, TrianglePairs*) {
     // Coal has two ways to test a margin. Each gets the volume that suits it, and the faster
@@ -51,23 +48,7 @@ class Coal {
   }
 
  private:
-  using Model = coal::BVHModel<Volume>;
-
-  static std::unique_ptr<Model> model_of(const MeshData& data) {
-    std::vector<coal::Vec3s> vertices;
-    std::vector<coal::Triangle> triangles;
-    vertices.reserve(data.vertices.size());
-    triangles.reserve(data.triangles.size());
-    for (const Vec3& v : data.vertices) vertices.emplace_back(v.x, v.y, v.z);
-    for (const Triangle& t : data.triangles) triangles.emplace_back(t[0], t[1], t[2]);
-    auto model = std::make_unique<Model>();
-    model->beginModel(triangles.size(), vertices.size());
-    model->addSubModel(vertices, triangles);
-    model->endModel();
-    return model;
-  }
-
-  std::unique_ptr<Model> a_, b_;
+  std::unique_ptr<coal::BVHModel<Volume>> a_, b_;
   std::optional<coal::ComputeCollision> collide_;
   std::optional<coal::ComputeDistance> measure_;
   coal::CollisionRequest collision_;
