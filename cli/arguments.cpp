@@ -223,6 +223,9 @@ Runner declare_robot(CLI::App& command) {
   add_value(command, "--srdf", "FILE", robot.options.srdf, as_given, "Pairs of links to leave out");
   add_value(command, "--scene", "FILE", robot.scene, as_given, "Obstacles: a scene, in metres");
   command.add_flag("--path", robot.path, "Also prove the move from each row to the next clear");
+  add_value(command, "--tolerance", "T", robot.tolerance, parse_length,
+            "The gap that may pass for contact in a move");
+  command.get_option("--tolerance")->needs("--path");
   command.add_flag("--degrees", robot.degrees, "The CSV's angles are in degrees");
   command.add_option("--package", "The folder of package://NAME; may be repeated")
       ->type_name("NAME=DIR")

@@ -56,6 +56,7 @@ struct RobotArguments {
   std::optional<std::string> scene{}, configs{}, write_srdf{};
   Pose base{};
   Padding padding{};
+  Tolerance tolerance{};
   PairRules rules{};
   SamplingOptions sampling{};  ///< Its threads serve the checks too.
   bool path = false, degrees = false, json = false;

@@ -143,14 +143,15 @@ Status run_robot(const RobotArguments& arguments) {
                      checker.clearance_batch(table.rows, {.scope = scope, .threads = threads})};
   };
   const RobotReport report = naming(*arguments.configs, [&] {
-    return RobotReport{.lines = table.lines,
-                       .self = check_rows(Scope::self),
-                       .scene = check_rows(Scope::scene),
-                       .moves = arguments.path
-                                    ? checker.check_path(table.rows, {.threads = threads})
-                                    : std::vector<MoveCheck>{},
-                       .has_scene = arguments.scene.has_value(),
-                       .has_path = arguments.path};
+    return RobotReport{
+        .lines = table.lines,
+        .self = check_rows(Scope::self),
+        .scene = check_rows(Scope::scene),
+        .moves = arguments.path ? checker.check_path(table.rows, {.tolerance = arguments.tolerance,
+                                                                  .threads = threads})
+                                : std::vector<MoveCheck>{},
+        .has_scene = arguments.scene.has_value(),
+        .has_path = arguments.path};
   });
   advise(checker, table.rows, arguments);
   print_text(arguments.json ? to_json(report) : to_table(report));

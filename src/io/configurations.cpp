@@ -12,6 +12,7 @@
 #include "io/utf8.hpp"
 #include "io/words.hpp"
 #include "math/require.hpp"
+#include "robot/skeleton.hpp"
 
 namespace abut::detail {
 namespace {
@@ -69,7 +70,7 @@ class ConfigurationReader {
     if (trimmed(text_).empty()) whole.fail("the file is empty");
     if (!is_text(text_)) whole.fail("is not text; save the table as CSV");
     CsvRows rows = find_header();
-    const std::size_t width = rows.cells().size() - (is_numpy_header(rows) ? 1 : 0);
+    const std::size_t width = headings_of(rows).size();
     vet_header(rows);
     while (rows.next()) {
       // Not #N/A or the like, which stands for a value that a spreadsheet has lost.
@@ -85,9 +86,18 @@ class ConfigurationReader {
   }
 
  private:
-  // "# a b", where the mark is no column.
-  bool is_numpy_header(const CsvRows& rows) const {
-    return separator_ == ' ' && rows.cells()[0] == "#";
+  // In "# a (deg) b", neither NumPy's mark nor the unit is a column.
+  std::vector<std::string> headings_of(const CsvRows& rows) const {
+    if (separator_ != ' ') return rows.cells();
+    std::vector<std::string> headings;
+    for (const std::string& cell : rows.cells()) {
+      if (!headings.empty() && (cell.starts_with('(') || cell.starts_with('['))) {
+        headings.back() += ' ' + cell;
+      } else if (!cell.empty() && !(headings.empty() && cell == "#")) {
+        headings.push_back(cell);
+      }
+    }
+    return headings;
   }
 
   // The joint of that name, or else the only one that differs only in case and spacing.
@@ -119,10 +129,10 @@ class ConfigurationReader {
 
   std::vector<JointColumn> columns_of(const CsvRows& rows) const {
     std::vector<JointColumn> columns(joints_.size());
-    const std::size_t first = is_numpy_header(rows) ? 1 : 0;
-    for (std::size_t i = first; i < rows.cells().size(); ++i) {
-      const auto [joint, unit] = read_heading(rows.cells()[i]);
-      if (joint != not_found) columns[joint] = {i - first, columns[joint].cell, unit};
+    const std::vector<std::string> headings = headings_of(rows);
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+      const auto [joint, unit] = read_heading(headings[i]);
+      if (joint != not_found) columns[joint] = {i, columns[joint].cell, unit};
     }
     return columns;
   }
@@ -173,10 +183,12 @@ class ConfigurationReader {
   void read_row(const CsvRows& rows, std::size_t width) {
     const Place place = at_line(name_, rows.line());
     const std::vector<std::string>& cells = rows.cells();
-    for (std::size_t i = width; i < cells.size(); ++i) {
-      if (cells[i].empty()) continue;
+    std::size_t count = cells.size();
+    while (cells[count - 1].empty()) --count;
+    // Spaces can't mark an empty cell, so there a short row is out of step with its header.
+    if (count > width || (count < width && separator_ == ' ')) {
       place.fail(
-          fmt::format("the row has {} cells, but the header has {}{}", cells.size(), width,
+          fmt::format("the row has {} cells, but the header has {}{}", count, width,
                       separator_ == ',' ? "; with decimal commas, separate cells by ;" : ""));
     }
     for (std::size_t i = 0; i < joints_.size(); ++i) {
@@ -194,6 +206,10 @@ class ConfigurationReader {
                                excerpt(cells[column.cell])));
       }
       const double value = *number * unit_of(i);
+      if (std::abs(value) > Skeleton::most_value) {
+        place.fail(fmt::format("joint \"{}\" has {}, which is too large", joint.name,
+                               excerpt(cells[column.cell])));
+      }
       // A limit that was written to six decimals may have been rounded outwards.
       constexpr double slack = 1e-6;
       if ((value < joint.lower - slack || value > joint.upper + slack) && column.outside++ == 0)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/byte_source.hpp"
@@ -56,6 +57,16 @@ void RobotXml::fail(const XmlElement& at, std::string_view cause) const {
 
 void RobotXml::warn(const XmlElement& at, std::string_view cause) {
   warnings_.add(xml_.place(at), about(at, cause));
+}
+
+void RobotXml::expect_only(XmlElement& parent, std::initializer_list<std::string_view> known) {
+  for (const XmlElement* element : children(&parent)) {
+    // A prefix marks some program's own extension.
+    const std::string_view tag = element->Name();
+    if (tag.find(':') == not_found && std::ranges::count(known, tag) == 0)
+      warn(*element,
+           fmt::format("<{}> in <{}> is ignored", shortened(tag, max_name_bytes), parent.Name()));
+  }
 }
 
 XmlElement& RobotXml::part(XmlElement& parent, std::string_view name) const {
@@ -113,7 +124,10 @@ Pose RobotXml::origin(XmlElement& parent) {
   const std::vector<XmlElement*> origins = children(&parent, "origin");
   if (origins.empty()) return {};
   if (origins.size() > 1) warn(*origins[1], "a second <origin> is ignored");
-  const XmlElement& at = *origins[0];
+  XmlElement& at = *origins[0];
+  expect_only(at, {});
+  if (!trimmed(text_of(at)).empty())
+    warn(at, "the text in <origin> is ignored: it takes xyz and rpy");
   for (const auto* given = at.FirstAttribute(); given != nullptr; given = given->Next()) {
     if (const std::string_view key = given->Name();
         key != "xyz" && key != "rpy" && key != "quat_xyzw")

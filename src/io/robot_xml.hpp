@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ class RobotXml {
 
   [[noreturn]] void fail(const XmlElement& at, std::string_view cause) const;
   void warn(const XmlElement& at, std::string_view cause);
+  /// Warns of each element in `parent` but those that are `known`, as it may be one misspelt.
+  void expect_only(XmlElement& parent, std::initializer_list<std::string_view> known);
   std::vector<std::string> take_warnings() { return std::move(warnings_).finish(name_); }
 
   // These throw Error for what is missing or malformed.

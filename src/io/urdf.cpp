@@ -88,11 +88,15 @@ class UrdfReader {
 
   void read_collision(XmlElement& collision, std::vector<Part>& parts) {
     xml_.part(collision, "geometry");
+    xml_.expect_only(collision, {"origin", "geometry", "material", "contact_coefficients",
+                                 "surface", "verbose"});
     const Pose pose = xml_.origin(collision);
     for (XmlElement* geometry : children(&collision, "geometry")) {
       if (child(geometry, {}) == nullptr) xml_.fail(*geometry, "<geometry> has no shape");
-      for (const XmlElement* shape : children(geometry))
+      for (XmlElement* shape : children(geometry)) {
         parts.push_back({read_shape(*shape), pose});
+        xml_.expect_only(*shape, {});
+      }
     }
   }
 

@@ -78,9 +78,13 @@ class JointReader {
       xml_.fail(element, fmt::format("its type {} is unknown: {}", excerpt(type),
                                      suggest(type, urdf_joint_types)));
     }
+    xml_.expect_only(element, {"parent", "child", "origin", "axis", "limit", "mimic", "dynamics",
+                               "calibration", "safety_controller"});
     if (type == "fixed") return add(std::move(joint), element);
     if (type == "floating") return add_chain(joint, floating_freedoms(), element);
     if (const XmlElement* axis = child(&element, "axis")) {
+      if (attribute(*axis, "xyz").empty())
+        xml_.warn(*axis, "its <axis> has no xyz, so it is along x");
       joint.axis = xml_.vector(*axis, "xyz", joint.axis);
       if (joint.axis == Vec3{}) xml_.fail(*axis, "its axis is zero");
     }

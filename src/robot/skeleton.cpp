@@ -205,11 +205,10 @@ void Skeleton::check(Configuration values) const {
   if (values.size() != variables.size())
     throw Error(fmt::format("a configuration must have {} values, not {}", variables.size(),
                             values.size()));
-  constexpr double most = 1e9;  // Beyond this an angle has lost a part in ten million.
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!(std::abs(values[i]) <= most))
-      reject_joint(variables[i],
-                   fmt::format("must have a finite value within ±{}, not {}", most, values[i]));
+    if (!(std::abs(values[i]) <= most_value))
+      reject_joint(variables[i], fmt::format("must have a finite value within ±{}, not {}",
+                                             most_value, values[i]));
   }
 }
 

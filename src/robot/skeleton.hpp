@@ -10,6 +10,9 @@ namespace abut::detail {
 /// A robot, with its fixed joints folded away. Frame 0 is the root's, and each joint that moves has
 /// one whose z is its axis.
 struct Skeleton {
+  /// Beyond this an angle has lost a part in ten million.
+  static constexpr double most_value = 1e9;
+
   struct Axis {
     double value(Configuration values) const { return multiplier * values[variable] + offset; }
 

@@ -58,6 +58,9 @@ TEST_F(RobotCommand, APathFindsThePostBetweenClearRows) {
   EXPECT_EQ(above.at("clear"), true);
   EXPECT_TRUE(above.at("pair").is_null());
   EXPECT_EQ(run(among + " --path --base 0,0,0.6 --padding 0.11").status, 1);
+  // The hand passes 1e-7 above the post.
+  EXPECT_EQ(run(among + " --path --base 0,0,0.5000001").status, 1);
+  EXPECT_EQ(run(among + " --path --base 0,0,0.5000001 --tolerance 1e-8").status, 0);
   EXPECT_EQ(run(among + " --self-padding 1.24").status, 0);
   EXPECT_TRUE(contains(run(among + " --self-padding 1.26").out, "hits itself"));
 }

@@ -28,6 +28,7 @@ TEST_F(Configurations, AreReadHoweverTheyWereSaved) {
            "sep=;\nRun 7, of the slide\n;\narm_turn;slide;\n0,5;-1,25;\n1;2;\n",
            "\"5 inch run\n\"arm_turn\", \"slide\"\r\"0,5\", \"-1,25\"\r1, 2\r",
            "# arm_turn slide\n 0.5 \t-1.25 \n# a remark\n1 2\n",
+           "time (s) arm_turn slide [mm] n\n0 0.5 -1250 7\n1 1 2000 7\n",
            "# arm_turn,slide\n0.5,\u22121.25\u00A0\n1,2\n",
            "Arm Turn (rad)|SLIDE [mm]|caf\xE9\n0.5|-1250|x\n1|2000|y\n", wide}) {
     const ConfigurationFile file = read(text);
@@ -67,6 +68,9 @@ TEST_F(Configurations, FaultsAreNamedWithTheirLine) {
       {"slide,arm_turn,slide\n1,2,3", "columns 1 and 3 are both for joint \"slide\""},
       {"arm_turn,slide\n1,2\n1", "line 3: joint \"slide\" has no value"},
       {"arm_turn,slide\n0,5,1,5", "line 2: the row has 4 cells, but the header has 2"},
+      {"wall time arm_turn slide n\n0 1 2 3", "the row has 4 cells, but the header has 5"},
+      {"slide,arm_turn (grad)\n1,2", "no column for joint \"arm_turn\""},
+      {"arm_turn,slide\n1,2\n1e12,2", R"(line 3: joint "arm_turn" has "1e12", which is too large)"},
       {"arm_turn,slide\n#N/A,1", R"(line 2: joint "arm_turn" has "#N/A")"},
       {"arm_turn,slide\n1,nan", "not a finite number"},
       {"arm_turn;slide\n1;1.234,5", "not a finite number"}};

@@ -49,6 +49,25 @@ TEST_F(Urdf, PrimitivesHaveTheirSizesAndOrigins) {
   EXPECT_TRUE(is_near(corner("box size='2 4 6'", "quat_xyzw='1 0 0 1'"), {1, 3, 2}, 1e-9));
 }
 
+TEST_F(Urdf, WhatCouldMisplaceAShapeIsNotIgnoredSilently) {
+  const auto of_joint = [&](std::string_view more) {
+    return load(two + urdf_joint("j", "revolute", "a", "b", more)).warnings;
+  };
+  EXPECT_TRUE(
+      warns_of(of_joint("<orgin xyz='1 0 0'/>"), "joint \"j\": <orgin> in <joint> is ignored"));
+  EXPECT_TRUE(warns_of(of_joint("<origin>1 0 0</origin>"), "the text in <origin>"));
+  EXPECT_TRUE(warns_of(of_joint("<axis>0 0 1</axis>"), "<axis> has no xyz"));
+  EXPECT_TRUE(of_joint("<dynamics/><drake:gear/>").empty());
+  const auto of_collision = [&](std::string_view outer, std::string_view inner) {
+    return load(fmt::format("<link name='a'><collision>{}<geometry><sphere radius='1'>{}</sphere>"
+                            "</geometry></collision></link>",
+                            outer, inner))
+        .warnings;
+  };
+  EXPECT_TRUE(warns_of(of_collision("<pose>1 0 0 0 0 0</pose>", ""), "<pose> in <collision>"));
+  EXPECT_TRUE(warns_of(of_collision("", "<origin xyz='1 0 0'/>"), "<origin> in <sphere>"));
+}
+
 TEST_F(Urdf, MeshesAreScaledSurfacesThatAreListedOnce) {
   write_cube("src/kit/urdf/c.OBJ", 1);
   const RobotFile file = load(urdf_link("a", "mesh filename='c.OBJ' scale='-2 1 3'") +

@@ -22,6 +22,11 @@ Shape random_link_shape(Random& random) {
       .surface();
 }
 
+std::vector<double> between(std::vector<double> from, const std::vector<double>& to, double time) {
+  for (std::size_t k = 0; k < from.size(); ++k) from[k] += (to[k] - from[k]) * time;
+  return from;
+}
+
 struct RandomCell {
   explicit RandomCell(int seed)
       : random(seed), description(random_robot()), checker(Robot(description)) {
@@ -139,25 +144,45 @@ TEST(RandomRobots, MovesAreClearUntilTheirTimeAndThenTouch) {
     RandomCell cell(seed);
     for (int i = 0; i < 4; ++i) {
       const std::vector<double> from = cell.random_values(), to = cell.random_values();
-      const auto at = [&](double time) {
-        std::vector<double> values(from.size());
-        for (std::size_t k = 0; k < values.size(); ++k)
-          values[k] = from[k] + (to[k] - from[k]) * time;
-        return values;
-      };
       const MoveCheck move = cell.checker.check_move(from, to, {.tolerance = 1e-5});
       ASSERT_TRUE(move.converged);
       for (int k = 0; k <= 300 && move.time > 0; ++k)
-        ASSERT_FALSE(cell.checker.collides(at(move.time * k / 300))) << k;
+        ASSERT_FALSE(cell.checker.collides(between(from, to, move.time * k / 300))) << k;
       clear += move.clear ? 1 : 0;
       if (move.clear) continue;
       stopped += move.time > 0 ? 1 : 0;
-      const auto [self, scene] = cell.clearances(at(move.time));
+      const auto [self, scene] = cell.clearances(between(from, to, move.time));
       EXPECT_LE(std::min(self - cell.padding.self, scene - cell.padding.scene), 1.01e-5);
     }
   }
   EXPECT_GT(clear, 10);
   EXPECT_GT(stopped, 10);
+}
+
+// The padding is made to reach just as far as the nearest sample, where a bound that is a little
+// short steps over the contact.
+TEST(RandomRobots, MovesFindTheSlightestGraze) {
+  int grazes = 0;
+  for (int seed = 0; seed < rounds(40) && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomCell cell(seed);
+    const std::vector<double> from = cell.random_values(), to = cell.random_values();
+    for (const Scope scope : {Scope::self, Scope::scene}) {
+      double least = detail::infinity, when = 0;
+      for (int k = 0; k <= 40 && least > 0; ++k) {
+        const double gap =
+            cell.checker.clearance(between(from, to, k / 40.0), scope).distance.upper;
+        if (gap < least) least = gap, when = k / 40.0;
+      }
+      if (least < 1e-4 || when == 0) continue;
+      ++grazes;
+      cell.checker.set_padding({least, least});
+      const MoveCheck move = cell.checker.check_move(from, to, {scope, 1e-7});
+      EXPECT_FALSE(move.clear);
+      EXPECT_LE(move.time, when);
+    }
+  }
+  EXPECT_GT(grazes, 10);
 }
 
 }  // namespace
