@@ -78,6 +78,12 @@ inline void require_space(const ompl::base::StateSpace& space, const RobotChecke
   }
 }
 
+inline bool state_collides(const RobotChecker& checker, const OmplOptions& options,
+                           const ompl::base::State* state) {
+  return options.body ? checker.collides(*options.body, pose_of(state))
+                      : checker.collides(configuration_of(state, checker.robot()));
+}
+
 // OMPL's own turn: steady and the short way, and for a half turn the way that the signs say. Its
 // interpolation leaves out a turn of under 1e-4, which is proved here as any other.
 inline Sweep flight_between(const Shape& body, const ompl::base::State* from,
@@ -114,8 +120,7 @@ class OmplValidityChecker : public ompl::base::StateValidityChecker {
   using StateValidityChecker::isValid;
 
   bool isValid(const ompl::base::State* state) const override {
-    return options_.body ? !checker_.collides(*options_.body, pose_of(state))
-                         : !checker_.collides(configuration_of(state, checker_.robot()));
+    return !detail::state_collides(checker_, options_, state);
   }
 
   /// The least gap beyond the padding: 0 in collision, and infinite if there are no pairs.
@@ -146,11 +151,13 @@ class OmplMotionValidator : public ompl::base::MotionValidator {
   }
 
   bool checkMotion(const ompl::base::State* from, const ompl::base::State* to) const override {
-    // Most motions that fail end in collision, which is quicker to see than the first contact.
-    const bool ends_badly = options_.body
-                                ? checker_.collides(*options_.body, pose_of(to))
-                                : checker_.collides(configuration_of(to, checker_.robot()));
-    return counted(!ends_badly && prove(from, to).clear);
+    // A few samples expose most motions that fail, and much sooner than a search for first contact.
+    const auto sample = new_state();
+    for (const double time : {1.0, 0.5, 0.25, 0.75}) {
+      si_->getStateSpace()->interpolate(from, to, time, sample.get());
+      if (detail::state_collides(checker_, options_, sample.get())) return counted(false);
+    }
+    return counted(prove(from, to).clear);
   }
 
   /// The last valid state is a little short of the contact, so that a planner can go on from it,
@@ -159,9 +166,7 @@ class OmplMotionValidator : public ompl::base::MotionValidator {
                    std::pair<ompl::base::State*, double>& last_valid) const override {
     const MoveCheck move = prove(from, to);
     if (move.clear) return counted(true);
-    // The caller's storage may be either end.
-    const auto release = [this](ompl::base::State* state) { si_->freeState(state); };
-    const std::unique_ptr<ompl::base::State, decltype(release)> stop(si_->allocState(), release);
+    const auto stop = new_state();  // The caller's storage may be either end.
     double time = 0;
     for (const double share : {0.99, 0.9, 0.5}) {
       si_->getStateSpace()->interpolate(from, to, share * move.time, stop.get());
@@ -176,6 +181,14 @@ class OmplMotionValidator : public ompl::base::MotionValidator {
   }
 
  private:
+  struct Release {
+    const ompl::base::SpaceInformation* info;
+    void operator()(ompl::base::State* state) const { info->freeState(state); }
+  };
+  std::unique_ptr<ompl::base::State, Release> new_state() const {
+    return {si_->allocState(), Release{si_}};
+  }
+
   MoveCheck prove(const ompl::base::State* from, const ompl::base::State* to) const {
     if (options_.body)
       return checker_.check_flight(detail::flight_between(*options_.body, from, to),

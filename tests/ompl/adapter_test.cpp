@@ -128,6 +128,7 @@ TEST(Ompl, FlightIsTheMotionThatOmplInterpolates) {
     RobotChecker checker{Robot(boom())};
     checker.add_obstacle("pinhead", sphere(1e-4), pose_of(passed.get()).apply(offset));
     const auto info = space_information(space, checker, {compound({{sphere(1e-4), offset}})});
+    EXPECT_FALSE(info->checkMotion(from.get(), to.get())) << round;
     LastValid last{passed.get(), -1};
     EXPECT_FALSE(info->checkMotion(from.get(), to.get(), last)) << round;
     EXPECT_NEAR(last.second, 0.99 * time, 1e-3) << round;
