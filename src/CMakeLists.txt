@@ -205,6 +205,7 @@ target_sources(abut_abut PRIVATE
   robot/checker.cpp
   robot/clearance.cpp
   robot/collisions.cpp
+  robot/gait.cpp
   robot/hulk.cpp
   robot/move.cpp
   robot/robot.cpp
@@ -213,7 +214,7 @@ target_sources(abut_abut PRIVATE
 
 # Each of these includes itself once for every instruction set.
 set(kernels
-  simd/box_walk.cpp simd/broad_walk.cpp simd/convex_walk.cpp simd/gap_rows.cpp
+  simd/box_walk.cpp simd/broad_walk.cpp simd/chain.cpp simd/convex_walk.cpp simd/gap_rows.cpp
   simd/moving_walk.cpp simd/near_walk.cpp simd/overlap_walk.cpp simd/ray_walk.cpp
   simd/sweep_walk.cpp)
 target_sources(abut_abut PRIVATE ${kernels})

@@ -8,7 +8,7 @@ namespace abut::detail::arm {
 namespace {
 
 struct Candidate {
-  enum class Stage { members, branch, rough, covered };
+  enum class Stage { members, branch, rough, propped, covered, hollow };
 
   bool operator<(const Candidate& rival) const { return gap > rival.gap; }
 
@@ -18,6 +18,7 @@ struct Candidate {
   std::uint32_t other;  // A member, a branch, or if `is_scene` and it has chunks, a fixture.
   bool is_scene = false;
   std::array<const Chunk*, 2> chunks{};
+  Vec3 normal{0, 0, 1};
 };
 
 class ClearanceSearch {
@@ -66,15 +67,12 @@ class ClearanceSearch {
     const Member &first = layout_.members[pair.member], &second = layout_.members[pair.other];
     for (const Chunk& a : first.hulk->chunks) {
       for (const Chunk& b : second.hulk->chunks) {
-        const double gap =
-            plane_between_rods({a, stance_.frames[first.frame]}, {b, stance_.frames[second.frame]})
-                .gap;
+        const auto [normal, gap] = plane_between_rods({a, stance_.frames[first.frame]}, {b, stance_.frames[second.frame]});
         push({std::max(gap, pair.gap),
               Candidate::Stage::rough,
               pair.member,
               pair.other,
-              false,
-              {&a, &b}});
+              false, {&a, &b}, normal});
       }
     }
   }
@@ -90,13 +88,13 @@ class ClearanceSearch {
     if (fixture.ignores(pair.member)) return;
     const Member& own = layout_.members[pair.member];
     for (const Chunk& a : own.hulk->chunks) {
-      const double gap = plane_before_obstacle({a, stance_.frames[own.frame]}, fixture.chunk).gap;
+      const auto [normal, gap] = plane_before_obstacle({a, stance_.frames[own.frame]}, fixture.chunk);
       push({std::max(gap, pair.gap),
             Candidate::Stage::rough,
             pair.member,
             node.child,
             true,
-            {&a, &fixture.chunk}});
+            {&a, &fixture.chunk}, normal});
     }
   }
 
@@ -107,13 +105,20 @@ class ClearanceSearch {
     const Posed a{*pair.chunks[0], stance_.frames[own.frame]};
     const Posed b{*pair.chunks[1],
                   pair.is_scene ? world_frame : stance_.frames[layout_.members[pair.other].frame]};
-    if (pair.stage == Candidate::Stage::rough) {
-      pair.gap = std::max(pair.gap, plane_between_covers(a, b, limit()).gap);
-      pair.stage = Candidate::Stage::covered;
-      return push(pair);
-    }
-    Distance gap =
-        bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), best_.upper, {});
+    const auto raise = [&](double gap, Candidate::Stage stage) {
+      pair.gap = std::max(pair.gap, gap);
+      pair.stage = stage;
+      push(pair);
+    };
+    if (pair.stage == Candidate::Stage::rough) return raise(plane_across(a, b, pair.normal).gap, Candidate::Stage::propped);
+    if (pair.stage == Candidate::Stage::propped)
+      return raise(plane_between_covers(a, b, limit(), nullptr).gap, Candidate::Stage::covered);
+    // Most meshes are as near as their hulls, and a search that knows it opens far fewer boxes.
+    const bool is_hopeful = pair.stage == Candidate::Stage::covered && pair.gap > 0;
+    const double hoped = is_hopeful ? pair.gap + a.chunk.girth / 256 + 4 * stance_.error : infinity;
+    Distance gap = bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), std::min(best_.upper, hoped), {});
+    if (hoped < best_.upper && gap.upper > hoped && !(a.chunk.is_convex() && b.chunk.is_convex()))
+      return raise(std::min(gap.lower, hoped), Candidate::Stage::hollow);
     lower_ = std::min(lower_, gap.lower);
     converged_ = converged_ && gap.converged;
     if (!(gap.distance < best_.distance)) return;

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "math/turning.hpp"
-#include "query/convex_pair.hpp"
+
 #include "shape/compound.hpp"
 #include "shape/convex.hpp"
 #include "shape/halfspace.hpp"
@@ -95,6 +95,14 @@ Chunk chunk_of(const Shape& leaf) {
 // How far a capsule reaches along a unit vector.
 double rod_extent(const std::array<Vec3, 2>& ends, double girth, Vec3 direction) {
   return std::max(dot(direction, ends[0]), dot(direction, ends[1])) + girth;
+}
+
+double cover_extent(const Posed& posed, Vec3 direction) {
+  const Core& core = *posed.chunk.core;
+  const Vec3 carried = transposed_times(posed.frame.rotation, direction);
+  const Vec3 own = transposed_times(posed.chunk.pose.rotation, carried);
+  const double reach = core.kind == Core::Kind::box ? dot(absolute(own), core.half) : dot(own, core.support(core.furthest_piece(own, no_hint), own));
+  return reach + core.radius + dot(carried, posed.chunk.pose.offset) + dot(direction, posed.frame.offset);
 }
 
 std::array<Vec3, 2> ends_of(const Posed& posed) {
@@ -203,29 +211,28 @@ Plane plane_before_obstacle(const Posed& a, const Chunk& b) {
                                    b.core->radius - b.error};
 }
 
-Plane plane_between_covers(const Posed& a, const Posed& b, double enough) {
+Plane plane_across(const Posed& a, const Posed& b, Vec3 normal) {
+  if (b.chunk.core != nullptr) return {normal, -cover_extent(b, -normal) - cover_extent(a, normal) - b.chunk.error};
+  const std::optional<Plane> floor = floor_of(b.chunk);
+  return floor ? Plane{-floor->normal, -cover_extent(a, -floor->normal) - floor->gap} : Plane{};
+}
+
+Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory) {
+  if (b.chunk.core == nullptr) return plane_across(a, b, {});
   const Placing first = a.placing();
   const Core& core = *a.chunk.core;
-  if (b.chunk.core == nullptr) {
-    const std::optional<Plane> floor = floor_of(b.chunk);
-    if (!floor) return {};
-    const Vec3 down = transposed_times(first.rotation, -floor->normal);
-    const Vec3 lowest = first.apply(core.support(core.furthest_piece(down, no_hint), down));
-    return {-floor->normal, dot(floor->normal, lowest) - core.radius - floor->gap};
-  }
   const Placing b_in_a = relative(first, b.placing());
   const Difference difference(core, *b.chunk.core, b_in_a);
   const Separation gap = separate_pieces(
-      difference, {default_tolerance(difference), false, enough + b.chunk.error}, nullptr);
+      difference, {default_tolerance(difference), false, enough + b.chunk.error}, memory);
   // With a radius, the normal is not quite that of the plane that was proved.
   if (gap.lower <= 0 || core.radius + b.chunk.core->radius == 0)
     return {first.rotation * gap.normal, gap.lower - b.chunk.error};
-  const double along = dot(gap.normal, difference.lowest(gap.normal).at) / difference.scale();
-  return {first.rotation * gap.normal, along - core.radius - b.chunk.core->radius - b.chunk.error};
+  return plane_across(a, b, first.rotation * gap.normal);
 }
 
 bool covers_within(const Posed& a, const Posed& b, double margin) {
-  if (b.chunk.core == nullptr) return plane_between_covers(a, b, margin).gap <= margin;
+  if (b.chunk.core == nullptr) return plane_across(a, b, {}).gap <= margin;
   const Placing b_in_a = relative(a.placing(), b.placing());
   return pieces_within({*a.chunk.core, *b.chunk.core, b_in_a}, margin + b.chunk.error, nullptr);
 }

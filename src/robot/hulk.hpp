@@ -4,13 +4,13 @@
 #include <memory>
 #include <vector>
 
-#include "convex/gjk.hpp"
+#include "query/convex_pair.hpp"
 #include "shape/geometry.hpp"
 
 namespace abut::detail::arm {
 
 /// `inner` is in the frame of `outer`.
-inline Placing chained(const Placing& outer, const Placing& inner) {
+[[gnu::always_inline]] inline Placing chained(const Placing& outer, const Placing& inner) {
   return {outer.rotation * inner.rotation, outer.apply(inner.offset)};
 }
 
@@ -24,6 +24,7 @@ struct Ball {
 /// A leaf of a shape, inside ever closer convex bounds. All but the core is in its carrier's frame.
 struct Chunk {
   const Geometry& geometry() const { return *Access::geometry(shape); }
+  bool is_convex() const { return geometry().kind() == Geometry::Kind::convex; }
   Chunk moved(const Placing& placing) const;
 
   Shape shape;
@@ -74,8 +75,11 @@ Plane plane_between_rods(const Posed& a, const Posed& b);
 /// By a's capsule and b's box, or its plane. b's carrier is the world.
 Plane plane_before_obstacle(const Posed& a, const Chunk& b);
 
-/// By their covers. It is the best there is, unless that is beyond `enough`.
-Plane plane_between_covers(const Posed& a, const Posed& b, double enough);
+/// By their covers, across a given unit vector. A halfspace takes its own instead.
+Plane plane_across(const Posed& a, const Posed& b, Vec3 normal);
+
+/// By their covers. It is the best there is, unless that is beyond `enough`. `memory` may be null.
+Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory);
 
 /// False proves that the covers are further apart than `margin`.
 bool covers_within(const Posed& a, const Posed& b, double margin);

@@ -6,65 +6,65 @@
 // Latombe). A plane between the two gives a second bound, from how fast they close on it now and
 // the most that they can accelerate. That one makes passing and sliding cheap.
 
+#include <deque>
+
 #include "query/bounded_distance.hpp"
-#include "robot/workcell.hpp"
+#include "robot/gait.hpp"
 
 namespace abut::detail::arm {
 namespace {
 
-// Bounds for every point of a member, over the whole move.
-struct Pace {
-  double speed = 0, acceleration = 0;
+// Two members, or a member and a branch of the obstacles' tree.
+struct Watch {
+  double until = 0;  // They are proved apart before this.
+  double due = 0;    // From this time on, it is worth renewing along with another.
+  Pace pace{};
+  std::uint32_t member = 0, branch = 0;
+  const Layout::Pair* pair = nullptr;
+  std::uint32_t below = 0;  // Where the watches of the two branches under it are, once they are.
+  ConvexMemory* memory = nullptr;
 };
 
-// Of a frame, now, along the world's axes.
-struct Flow {
-  Vec3 spin{}, velocity{};
+// What the two sides of a watch ride on, and the frame that carries both.
+struct Riders {
+  std::uint32_t a, b, common;
+  double padding;
+  std::array<const std::string*, 2> names;
 };
 
-// What holds a ball while a joint goes through `travel`, about its middle value.
-Ball swept(const Ball& ball, bool slides, double travel) {
-  if (slides) return {ball.centre, ball.radius + travel / 2};
-  const double half = std::min(travel / 2, std::numbers::pi / 2), cosine = std::cos(half);
-  const auto [x, y, z] = ball.centre;
-  return {{x * cosine, y * cosine, z}, ball.radius + length({x, y, 0}) * std::sin(half)};
-}
+Ball ball_of(const Posed& posed) { return {posed.frame.apply(posed.chunk.ball.centre), posed.chunk.ball.radius}; }
 
 class MoveProof {
  public:
   MoveProof(const Workcell& cell, Configuration from, Configuration to, const MoveOptions& options)
-      : cell_(cell),
-        axes_(cell.skeleton.axes),
-        layout_(cell.layout()),
-        from_(from),
-        to_(to),
-        tolerance_(options.tolerance.value_or(1e-6 * layout_.reach)),
-        now_(from.size()),
-        rates_(axes_.size()),
-        flows_(axes_.size()) {
-    find_paces();
-    if (options.scope != Scope::scene) {
-      for (const Layout::Pair& pair : layout_.pairs) watches_.push_back({pair.a, &pair});
+      : layout_(cell.layout()),
+        padding_(cell.padding),
+        gait_(cell, from, to),
+        stance_(gait_.stance()),
+        tolerance_(options.tolerance.value_or(1e-6 * layout_.reach)) {
+    watches_.reserve(layout_.pairs.size() + 16 * layout_.members.size());
+    for (std::size_t i = 0; i < layout_.pairs.size() && options.scope != Scope::scene; ++i) {
+      const Layout::Pair& pair = layout_.pairs[i];
+      watches_.push_back({.pace = gait_.pace_of(pair.a, pair.common_frame) + gait_.pace_of(pair.b, pair.common_frame), .pair = &pair});
     }
     for (auto member = static_cast<std::uint32_t>(layout_.members.size()); member-- > 0;) {
-      if (options.scope != Scope::self && layout_.tree) watches_.push_back({member, nullptr});
+      if (options.scope != Scope::self && layout_.tree) watches_.push_back({.pace = gait_.pace_of(member, 0), .member = member});
     }
   }
 
   MoveCheck run() {
     constexpr int most_steps = 1'000'000;
+    const std::size_t tops = watches_.size();
     for (int steps = 0; time_ <= 1; ++steps) {
-      take_stance();
-      double next = infinity;
+      gait_.go_to(time_);
+      error_ = gait_.error();
+      rest_ = 1 - time_ + 0x1p-40;
       is_spent_ = steps >= most_steps;
-      for (Watch& watch : watches_) {
-        // Those that are due soon share this stance.
-        if (watch.until <= 1 && watch.until - time_ <= watch.stride / 4) {
-          watch.stride = free_time(watch);
-          if (stop_) return *stop_;
-          watch.until = std::max(watch.until, time_ + watch.stride);
-        }
-        next = std::min(next, watch.until);
+      double next = infinity;
+      for (std::size_t i = 0; i < tops; ++i) {
+        if (watches_[i].due <= time_) watches_[i].pair != nullptr ? watch_members(watches_[i]) : watch_scene(i);
+        if (stop_) return *stop_;
+        next = std::min(next, watches_[i].until);
       }
       time_ = next;
     }
@@ -72,220 +72,128 @@ class MoveProof {
   }
 
  private:
-  // Two members, or one and all the obstacles.
-  struct Watch {
-    std::uint32_t member;
-    const Layout::Pair* pair;
-    double until = 0, stride = 0;
-  };
-
-  // Two chunks, as they are seen from the frame that carries both.
-  struct Approach {
-    Posed a, b;
-    std::array<std::uint32_t, 2> frames;
-    std::uint32_t common;
-    Pace pace;
-    double padding;
-    std::array<const std::string*, 2> names;
-  };
-
-  // Goes from each member to the root. A joint's turn also bends the paths of those beyond it.
-  void find_paces() {
-    std::vector<Placing> middles(axes_.size(), world_frame);
-    double span = layout_.reach, turns = 0;
-    for (std::size_t i = 1; i < axes_.size(); ++i) {
-      const double first = axes_[i].value(from_), last = axes_[i].value(to_);
-      rates_[i] = last - first;
-      middles[i] = axes_[i].moved(world_frame, (first + last) / 2);
-      (axes_[i].slides ? span : turns) +=
-          std::abs(first) + std::abs(last) + std::abs(axes_[i].offset);
-    }
-    blur_ = 8 * roundoff * span * (1 + turns);
-    for (const Member& member : layout_.members) {
-      pace_starts_.push_back(paces_.size());
-      Pace pace = paces_.emplace_back();
-      Ball ball = member.hulk->ball;
-      for (std::uint32_t frame = member.frame; frame != 0; frame = axes_[frame].parent) {
-        const double rate = std::abs(rates_[frame]) * (1 + 0x1p-40);
-        const bool slides = axes_[frame].slides;
-        const double lever = slides ? 1 : length({ball.centre.x, ball.centre.y, 0}) + ball.radius;
-        pace.acceleration += slides ? 0 : rate * (2 * pace.speed + rate * lever);
-        pace.speed += rate * lever;
-        paces_.push_back(pace);
-        ball = swept(ball, slides, rate);
-        ball.centre = middles[frame].apply(ball.centre);
-      }
-    }
+  void extend(Watch& watch, double time) const {
+    watch.until = std::max(watch.until, time_ + time);
+    watch.due = watch.until > 1 ? infinity : watch.until - 0.4 * time;
   }
 
-  Pace pace_of(std::uint32_t member, std::uint32_t seen_from) const {
-    return paces_[pace_starts_[member] + axes_[layout_.members[member].frame].depth -
-                  axes_[seen_from].depth];
-  }
-
-  void take_stance() {
-    for (std::size_t i = 0; i < now_.size(); ++i) now_[i] = from_[i] + (to_[i] - from_[i]) * time_;
-    stance_.take(cell_, layout_, now_);
-    error_ = stance_.error + blur_;
-    for (std::uint32_t i = 1; i < axes_.size(); ++i) {
-      const std::uint32_t parent = axes_[i].parent;
-      flows_[i] = {flows_[parent].spin, velocity_at(parent, stance_.frames[i].offset)};
-      Vec3& driven = axes_[i].slides ? flows_[i].velocity : flows_[i].spin;
-      driven = driven + stance_.frames[i].rotation * Vec3{0, 0, rates_[i]};
-    }
-  }
-
-  Vec3 velocity_at(std::uint32_t frame, Vec3 point) const {
-    return flows_[frame].velocity + cross(flows_[frame].spin, point - stance_.frames[frame].offset);
-  }
-
-  // The fastest that a point of one chunk goes along a unit vector now, or with none, in any
-  // direction.
-  double closing_of(const Approach& pair, int side, const Vec3* direction) const {
-    const std::uint32_t frame = pair.frames[side];
-    if (frame == pair.common) return 0;
-    const Posed& posed = side == 0 ? pair.a : pair.b;
-    const Vec3 centre = posed.frame.apply(posed.chunk.ball.centre);
-    const Vec3 velocity = velocity_at(frame, centre) - velocity_at(pair.common, centre);
-    const Vec3 spin = flows_[frame].spin - flows_[pair.common].spin;
-    if (direction == nullptr) return length(velocity) + length(spin) * posed.chunk.ball.radius;
-    return dot(*direction, velocity) * (side == 0 ? 1 : -1) +
-           length(cross(spin, *direction)) * posed.chunk.ball.radius;
-  }
-
-  double time_to_close(const Approach& pair, double gap, const Vec3* normal) const {
-    const double room = gap - pair.padding - error_;
+  // For how long what is in two balls stays apart. The plane's normal is zero if it has none.
+  double free_time(const Watch& watch, const Riders& riders, const Ball& a, const Ball& b, const Plane& plane) const {
+    const auto [speed, acceleration] = watch.pace;
+    const double room = plane.gap - riders.padding - error_;
     if (!(room > 0)) return 0;
-    if (room >= pair.pace.speed * wanted_) return wanted_;
-    const double closing =
-        closing_of(pair, 0, normal) + closing_of(pair, 1, normal) + 0x1p-40 * pair.pace.speed;
-    const double root = std::sqrt(closing * closing + 2 * pair.pace.acceleration * room);
-    const double time =
-        closing > 0 ? 2 * room / (closing + root) : (root - closing) / pair.pace.acceleration;
-    return std::max(room / pair.pace.speed,
-                    pair.pace.acceleration > 0 || closing > 0 ? time : infinity);
+    if (room >= speed * rest_) return rest_;
+    const double closing = gait_.speed_of(a, riders.a, riders.common, plane.normal) +
+                           gait_.speed_of(b, riders.b, riders.common, -plane.normal) + 0x1p-40 * speed;
+    const double sum = closing + std::sqrt(closing * closing + 2 * acceleration * room);
+    // Where they part, the sum loses digits, and the last term makes up for them.
+    return std::min(std::max(room / speed, 2 * room / (sum + 0x1p-48 * std::abs(closing))), rest_);
   }
 
   // A curved shape is measured only as closely as the gap needs.
-  Distance measure(const Approach& pair) const {
-    const bool is_curved = pair.a.chunk.geometry().kind() == Geometry::Kind::curved ||
-                           pair.b.chunk.geometry().kind() == Geometry::Kind::curved;
-    const double finest = std::max(tolerance_ / 4, error_),
-                 limit = pair.padding + pair.pace.speed * wanted_ + 2 * (tolerance_ + error_);
-    for (double tolerance = is_curved ? std::max(pair.a.chunk.ball.radius / 64, finest) : finest;;
+  Distance measure(const Posed& a, const Posed& b, double padding, double reach) const {
+    const bool is_curved = a.chunk.geometry().kind() == Geometry::Kind::curved || b.chunk.geometry().kind() == Geometry::Kind::curved;
+    const double finest = std::max(tolerance_ / 4, error_), limit = padding + reach + 2 * (tolerance_ + error_);
+    for (double tolerance = is_curved ? std::max(a.chunk.ball.radius / 64, finest) : finest;;
          tolerance = std::max(tolerance / 64, finest)) {
-      const Distance gap = bounded_distance(pair.a.chunk.shape, pair.a.pose(), pair.b.chunk.shape,
-                                            pair.b.pose(), limit, {tolerance});
-      if (tolerance == finest || gap.lower > pair.padding + 2 * tolerance || !gap.converged)
-        return gap;
+      const Distance gap = bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), limit, {tolerance});
+      if (tolerance == finest || gap.lower > padding + 2 * tolerance || !gap.converged) return gap;
     }
   }
 
-  // Each closer bound is taken only if the last may be far short.
-  void watch_chunks(const Approach& pair, const Plane& rough, double looseness) {
-    const double near = pair.padding + tolerance_ + 2 * error_;
-    double time = time_to_close(pair, rough.gap, &rough.normal), gap = rough.gap;
-    if (time < wanted_ && gap < near + looseness) {
-      const Plane plane = plane_between_covers(pair.a, pair.b, near + pair.pace.speed * wanted_);
-      time = std::max(time, time_to_close(pair, plane.gap, &plane.normal));
-      gap = std::max(gap, plane.gap);
+  // Each closer bound is taken only if the last may be far short. No more than `wanted` is needed.
+  double chunks_time(Watch& watch, const Riders& riders, const Posed& a, const Posed& b, Plane plane, double wanted, bool is_alone) {
+    const Ball ball_a = ball_of(a), ball_b = riders.b != riders.common ? ball_of(b) : Ball{};
+    const double near = riders.padding + tolerance_ + 2 * error_, reach = watch.pace.speed * wanted;
+    const double looseness = (a.chunk.girth + (watch.pair != nullptr ? b.chunk.girth : a.chunk.girth)) / 10;
+    double time = free_time(watch, riders, ball_a, ball_b, plane);
+    if (time < wanted && plane.gap < near + looseness) {
+      if (is_alone && watch.memory == nullptr) watch.memory = &memories_.emplace_back();
+      const Plane closer = plane_between_covers(a, b, near + reach, watch.memory);
+      time = std::max(time, free_time(watch, riders, ball_a, ball_b, closer));
+      plane.gap = std::max(plane.gap, closer.gap);
     }
-    const bool is_stuck = is_spent_ || time_ + time == time_;
-    if (time < wanted_ && (gap <= near || is_stuck)) {
-      const Distance found = measure(pair);
-      time = std::max(time, time_to_close(pair, found.lower, nullptr));
+    if (time < wanted && (plane.gap <= near || is_spent_ || time_ + time == time_)) {
+      const Distance found = measure(a, b, riders.padding, reach);
+      time = std::max(time, found.lower == infinity ? wanted : free_time(watch, riders, ball_a, ball_b, {{}, found.lower}));
       const bool touches = found.upper <= near + 2 * error_;
-      if (!stop_ && (touches || (time < wanted_ && is_spent_) || time_ + time == time_))
-        stop_ = {false,
-                 time_,
-                 touches,
-                 {*pair.names[0], *pair.names[1]},
-                 (found.point_a + found.point_b) / 2};
+      if (!stop_ && (touches || (time < wanted && is_spent_) || time_ + time == time_))
+        stop_ = {false, time_, touches, {*riders.names[0], *riders.names[1]}, (found.point_a + found.point_b) / 2};
     }
-    wanted_ = std::min(wanted_, time);
+    return std::min(wanted, time);
   }
 
-  void watch_members(const Layout::Pair& pair) {
-    const Member &first = layout_.members[pair.a], &second = layout_.members[pair.b];
-    const Pace of_a = pace_of(pair.a, pair.common_frame), of_b = pace_of(pair.b, pair.common_frame);
-    const Pace pace{of_a.speed + of_b.speed, of_a.acceleration + of_b.acceleration};
-    const Ball &ball_a = stance_.balls[pair.a], &ball_b = stance_.balls[pair.b];
-    if (is_far(gap_between(ball_a, ball_b) - cell_.padding.self, pace,
-               (ball_a.radius + ball_b.radius) / 2))
-      return;
-    for (const Chunk& own : first.hulk->chunks) {
-      for (const Chunk& other : second.hulk->chunks) {
-        const Posed a{own, stance_.frames[first.frame]}, b{other, stance_.frames[second.frame]};
-        watch_chunks({a,
-                      b,
-                      {first.frame, second.frame},
-                      pair.common_frame,
-                      pace,
-                      cell_.padding.self,
-                      {&first.hulk->name, &second.hulk->name}},
-                     plane_between_rods(a, b), (own.girth + other.girth) / 4);
-      }
-    }
-  }
-
-  void watch_scene(std::uint32_t member, std::uint32_t branch) {
-    const Compound::Branch& node = layout_.branches()[branch];
-    const Pace pace = pace_of(member, 0);
-    const Ball& ball = stance_.balls[member];
-    const double gap = gap_between(ball, node.box) - cell_.padding.scene;
-    if (is_far(gap, pace, node.second != 0 ? 4 * ball.radius : infinity)) return;
-    if (node.second != 0) {
-      watch_scene(member, branch + 1);
-      watch_scene(member, node.second);
-      return;
-    }
-    const Layout::Fixture& fixture = layout_.fixtures[node.child];
-    if (fixture.ignores(member)) return;
-    const Member& own = layout_.members[member];
-    for (const Chunk& chunk : own.hulk->chunks) {
-      const Posed a{chunk, stance_.frames[own.frame]};
-      watch_chunks({a,
-                    {fixture.chunk, world_frame},
-                    {own.frame, 0},
-                    0,
-                    pace,
-                    cell_.padding.scene,
-                    {&own.hulk->name, fixture.name}},
-                   plane_before_obstacle(a, fixture.chunk), chunk.girth / 2);
-    }
-  }
-
-  // Whether a gap between balls or boxes is all that is needed, or is wide enough to make do with.
-  bool is_far(double gap, const Pace& pace, double wide) {
-    const double room = gap - error_;
-    if (room > 0 && room >= pace.speed * wanted_) return true;
-    if (room <= wide + tolerance_ || is_spent_) return false;
-    wanted_ = room / pace.speed;
+  // Extends the watch by a step between balls or boxes, if that is all that is needed or they are
+  // further apart than `wide`.
+  bool makes_do(Watch& watch, const Riders& riders, const Ball& a, const Ball& b, Vec3 step, double wide) const {
+    const double apart = length(step), gap = apart - a.radius - b.radius;
+    const double room = gap - riders.padding - error_;
+    const bool suffices = room > watch.pace.speed * rest_;
+    if (!suffices && (room <= wide + tolerance_ || is_spent_)) return false;
+    extend(watch, suffices ? rest_ : free_time(watch, riders, a, b, {step * (1 / apart), gap}));
     return true;
   }
 
-  double free_time(const Watch& watch) {
-    wanted_ = 1 - time_ + 0x1p-40;
-    watch.pair != nullptr ? watch_members(*watch.pair) : watch_scene(watch.member, 0);
-    return wanted_;
+  void watch_members(Watch& watch) {
+    const Member &first = layout_.members[watch.pair->a], &second = layout_.members[watch.pair->b];
+    const Ball &ball_a = stance_.balls[watch.pair->a], &ball_b = stance_.balls[watch.pair->b];
+    const Riders riders{first.frame, second.frame, watch.pair->common_frame, padding_.self, {&first.hulk->name, &second.hulk->name}};
+    if (makes_do(watch, riders, ball_a, ball_b, ball_b.centre - ball_a.centre, (ball_a.radius + ball_b.radius) * 0.4)) return;
+    const bool is_alone = first.hulk->chunks.size() * second.hulk->chunks.size() == 1;
+    double time = rest_;
+    for (const Chunk& own : first.hulk->chunks) {
+      for (const Chunk& other : second.hulk->chunks) {
+        const Posed a{own, stance_.frames[first.frame]}, b{other, stance_.frames[second.frame]};
+        time = chunks_time(watch, riders, a, b, plane_between_rods(a, b), time, is_alone);
+      }
+    }
+    extend(watch, time);
   }
 
-  const Workcell& cell_;
-  const std::vector<Skeleton::Axis>& axes_;
+  void watch_scene(std::size_t index) {
+    Watch& watch = watches_[index];
+    const Compound::Branch& node = layout_.branches()[watch.branch];
+    const Member& own = layout_.members[watch.member];
+    const Ball& ball = stance_.balls[watch.member];
+    Riders riders{own.frame, 0, 0, padding_.scene, {&own.hulk->name, nullptr}};
+    const Vec3 step = highest(node.box.lo, lowest(ball.centre, node.box.hi)) - ball.centre;
+    if (makes_do(watch, riders, ball, {}, step, 0.8 * ball.radius)) return;
+    if (node.second != 0) return watch_fork(index, {watch.branch + 1, node.second});
+    const Layout::Fixture& fixture = layout_.fixtures[node.child];
+    riders.names[1] = fixture.name;
+    double time = rest_;
+    for (const Chunk& chunk : fixture.ignores(watch.member) ? std::span<const Chunk>() : own.hulk->chunks) {
+      const Posed a{chunk, stance_.frames[own.frame]};
+      time = chunks_time(watch, riders, a, {fixture.chunk, world_frame}, plane_before_obstacle(a, fixture.chunk), time, own.hulk->chunks.size() == 1);
+    }
+    extend(watch, time);
+  }
+
+  void watch_fork(std::size_t index, std::array<std::uint32_t, 2> branches) {
+    if (watches_[index].below == 0) {
+      watches_[index].below = static_cast<std::uint32_t>(watches_.size());
+      for (const std::uint32_t branch : branches)
+        watches_.push_back({.pace = watches_[index].pace, .member = watches_[index].member, .branch = branch});
+    }
+    const std::uint32_t below = watches_[index].below;
+    for (const std::uint32_t child : {below, below + 1}) {
+      if (watches_[child].due <= time_) watch_scene(child);
+    }
+    Watch& watch = watches_[index];
+    watch.until = std::max(watch.until, std::min(watches_[below].until, watches_[below + 1].until));
+    watch.due = watch.until > 1 ? infinity : std::min(watches_[below].due, watches_[below + 1].due);
+  }
+
   const Layout& layout_;
-  Configuration from_, to_;
+  const Padding& padding_;
+  Gait gait_;
+  const Stance& stance_;
   double tolerance_;
-  double blur_ = 0;   // How far the rounding of joints' values may move a point.
-  double error_ = 0;  // That, and the stance's own.
-  double time_ = 0;
-  double wanted_ = 0;  // The least free time so far, for the watch that is being renewed.
+  double time_ = 0, error_ = 0;
+  double rest_ = 0;  // A little more than the time that is left.
   bool is_spent_ = false;
-  std::vector<double> now_, rates_;
-  std::vector<Flow> flows_;
-  std::vector<Pace> paces_;  // For each member, as seen from its own frame and each one above it.
-  std::vector<std::size_t> pace_starts_;
   std::vector<Watch> watches_;
-  Stance stance_;
+  std::deque<ConvexMemory> memories_;
   std::optional<MoveCheck> stop_;
 };
 

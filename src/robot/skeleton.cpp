@@ -6,6 +6,7 @@
 
 #include "abut/error.hpp"
 #include "math/require.hpp"
+
 #include "math/turning.hpp"
 
 namespace abut::detail {
@@ -110,7 +111,7 @@ class SkeletonBuilder {
     return static_cast<std::uint32_t>(root - parent_joints_.begin());
   }
 
-  void follow_mimics(const RobotJoint& joint, Skeleton::Axis& axis) const {
+  void follow_mimics(const RobotJoint& joint, ChainJoint& axis) const {
     const RobotJoint* source = &joint;
     for (std::size_t steps = 0; source->mimic; ++steps) {
       const Mimic& mimic = *source->mimic;
@@ -132,9 +133,9 @@ class SkeletonBuilder {
     if (joint.type == RobotJointType::fixed) return;
     const auto [along, first, second] = axes_along(joint.axis, {}).row;
     const Mat3 upright{{first, second, along}};
-    Skeleton::Axis axis{parent.frame, skeleton_.axes[parent.frame].depth + 1,
-                        arm::chained(child.pose, {transposed(upright), {}}),
-                        joint.type == RobotJointType::prismatic};
+    ChainJoint axis{.parent = parent.frame, .depth = skeleton_.axes[parent.frame].depth + 1, .slides = joint.type == RobotJointType::prismatic};
+    const auto [rotation, offset] = arm::chained(child.pose, {transposed(upright), {}});
+    for (int i = 0; i < 3; ++i) axis.origin[i] = {rotation.row[i].x, rotation.row[i].y, rotation.row[i].z, component(offset, i)};
     follow_mimics(joint, axis);
     child = {static_cast<std::uint32_t>(skeleton_.axes.size()), {upright, {}}};
     skeleton_.axes.push_back(axis);
@@ -178,18 +179,6 @@ class SkeletonBuilder {
 
 }  // namespace
 
-Placing Skeleton::Axis::moved(const Placing& parent_frame, double value) const {
-  Placing frame = arm::chained(parent_frame, origin);
-  if (slides) {
-    frame.offset = frame.apply({0, 0, value});
-    return frame;
-  }
-  const double cosine = std::cos(value), sine = std::sin(value);
-  for (Vec3& row : frame.rotation.row)
-    row = {row.x * cosine + row.y * sine, row.y * cosine - row.x * sine, row.z};
-  return frame;
-}
-
 Skeleton::Skeleton(RobotDescription given)
     : description(std::move(given)), link_indices(index_by_name(description.links, "link")) {
   SkeletonBuilder(*this).run();
@@ -216,8 +205,7 @@ void Skeleton::place_frames(Configuration values, const Placing& base,
                             std::vector<Placing>& frames) const {
   frames.resize(axes.size(), base);
   frames[0] = base;
-  for (std::size_t i = 1; i < axes.size(); ++i)
-    frames[i] = axes[i].moved(frames[axes[i].parent], axes[i].value(values));
+  place_chain(axes, values, frames);
 }
 
 std::uint32_t Skeleton::common_frame(std::uint32_t a, std::uint32_t b) const {

@@ -4,6 +4,7 @@
 
 #include "abut/robot.hpp"
 #include "robot/hulk.hpp"
+#include "simd/chain.hpp"
 
 namespace abut::detail {
 
@@ -12,20 +13,6 @@ namespace abut::detail {
 struct Skeleton {
   /// Beyond this an angle has lost a part in ten million.
   static constexpr double most_value = 1e9;
-
-  struct Axis {
-    double value(Configuration values) const { return multiplier * values[variable] + offset; }
-
-    /// Its frame, from its parent's, at a value.
-    Placing moved(const Placing& parent_frame, double value) const;
-
-    std::uint32_t parent = 0;  ///< An earlier frame.
-    std::uint32_t depth = 0;   ///< The joints from the root.
-    Placing origin{Mat3{}, {}};
-    bool slides = false;
-    std::uint32_t variable = 0;
-    double multiplier = 1, offset = 0;
-  };
 
   struct Link {
     std::uint32_t frame = 0;
@@ -49,7 +36,7 @@ struct Skeleton {
 
   RobotDescription description;
   std::vector<RobotJoint> variables;
-  std::vector<Axis> axes;  ///< By frame. The first stands for the base.
+  std::vector<ChainJoint> axes;  ///< By frame. The first stands for the base.
   std::vector<Link> links;
   std::vector<std::array<std::uint32_t, 2>> checked;  ///< Pairs of links, in order.
   std::map<std::string, std::uint32_t, std::less<>> link_indices;
