@@ -93,7 +93,7 @@ void RobotChecker::add_obstacle(const std::string& name, const Shape& shape, con
   if (cell_->obstacles.contains(name))
     throw Error(fmt::format("an obstacle is already named \"{}\"", name));
   cell_->obstacles[name] = {std::make_shared<Hulk>(name, std::array{Part{shape}},
-                                                   detail::arm::world_frame, cell_->fittings),
+                                                   detail::arm::world_frame(), cell_->fittings),
                             pose};
   cell_->spoil();
 }

@@ -105,8 +105,9 @@ class ClearanceSearch {
     if (pair.stage == Candidate::Stage::branch) return open_branch(pair);
     const Member& own = layout_.members[pair.member];
     const Posed a{*pair.chunks[0], stance_.frames[own.frame]};
-    const Posed b{*pair.chunks[1],
-                  pair.is_scene ? world_frame : stance_.frames[layout_.members[pair.other].frame]};
+    const Posed b{*pair.chunks[1], pair.is_scene
+                                       ? world_frame()
+                                       : stance_.frames[layout_.members[pair.other].frame]};
     if (pair.stage == Candidate::Stage::rough) {
       pair.gap = std::max(pair.gap, plane_between_covers(a, b, limit()).gap);
       pair.stage = Candidate::Stage::covered;

@@ -37,7 +37,7 @@ class CollisionSearch {
     const bool hit = std::ranges::any_of(own.hulk->chunks, [&](const Chunk& chunk) {
       const Posed a{chunk, stance_.frames[own.frame]};
       return plane_before_obstacle(a, fixture.chunk).gap <= margin &&
-             chunks_within(a, {fixture.chunk, world_frame}, padding_.scene);
+             chunks_within(a, {fixture.chunk, world_frame()}, padding_.scene);
     });
     return hit && report(own.hulk->name, *fixture.name);
   }

@@ -91,12 +91,12 @@ class MoveProof {
 
   // Goes from each member to the root. A joint's turn also bends the paths of those beyond it.
   void find_paces() {
-    std::vector<Placing> middles(axes_.size(), world_frame);
+    std::vector<Placing> middles(axes_.size(), world_frame());
     double span = layout_.reach, turns = 0;
     for (std::size_t i = 1; i < axes_.size(); ++i) {
       const double first = axes_[i].value(from_), last = axes_[i].value(to_);
       rates_[i] = last - first;
-      middles[i] = axes_[i].moved(world_frame, (first + last) / 2);
+      middles[i] = axes_[i].moved(world_frame(), (first + last) / 2);
       (axes_[i].slides ? span : turns) +=
           std::abs(first) + std::abs(last) + std::abs(axes_[i].offset);
     }
@@ -245,7 +245,7 @@ class MoveProof {
     for (const Chunk& chunk : own.hulk->chunks) {
       const Posed a{chunk, stance_.frames[own.frame]};
       watch_chunks({a,
-                    {fixture.chunk, world_frame},
+                    {fixture.chunk, world_frame()},
                     {own.frame, 0},
                     0,
                     pace,

@@ -52,7 +52,7 @@ void place_obstacles(const Workcell& cell, Layout& layout) {
           {own.moved(placing_of(obstacle.pose)), &obstacle.hulk->name, ignored});
       Chunk& chunk = layout.fixtures.back().chunk;
       children.push_back({Access::geometry(chunk.core != nullptr ? chunk.cover : chunk.shape),
-                          Posed{chunk, world_frame}.pose(),
+                          Posed{chunk, world_frame()}.pose(),
                           static_cast<std::uint32_t>(children.size())});
       const double size = chunk.core != nullptr ? chunk.core->reach + chunk.core->radius : 0;
       const double extent = sum_norm(chunk.pose.offset) + size;

@@ -68,7 +68,10 @@ inline double gap_between(const Ball& ball, const Aabb& box) {
   return length(highest(highest(box.lo - ball.centre, ball.centre - box.hi), {})) - ball.radius;
 }
 
-inline const Placing world_frame{Mat3{}, {}};
+inline const Placing& world_frame() {
+  static const Placing frame{Mat3{}, {}};
+  return frame;
+}
 
 }  // namespace arm
 
