@@ -8,7 +8,7 @@ namespace abut::detail::arm {
 namespace {
 
 struct Candidate {
-  enum class Stage { members, branch, rough, propped, covered, hollow };
+  enum class Stage { members, branch, rough, propped, stopped, covered };
 
   bool operator<(const Candidate& rival) const { return gap > rival.gap; }
 
@@ -18,7 +18,8 @@ struct Candidate {
   std::uint32_t other;  // A member, a branch, or if `is_scene` and it has chunks, a fixture.
   bool is_scene = false;
   std::array<const Chunk*, 2> chunks{};
-  Vec3 normal{0, 0, 1};
+  std::array<Vec3, 2>
+      points{};  // The normal while it is rough, and the covers' points once it is covered.
 };
 
 class ClearanceSearch {
@@ -67,12 +68,15 @@ class ClearanceSearch {
     const Member &first = layout_.members[pair.member], &second = layout_.members[pair.other];
     for (const Chunk& a : first.hulk->chunks) {
       for (const Chunk& b : second.hulk->chunks) {
-        const auto [normal, gap] = plane_between_rods({a, stance_.frames[first.frame]}, {b, stance_.frames[second.frame]});
+        const auto [normal, gap] =
+            plane_between_rods({a, stance_.frames[first.frame]}, {b, stance_.frames[second.frame]});
         push({std::max(gap, pair.gap),
               Candidate::Stage::rough,
               pair.member,
               pair.other,
-              false, {&a, &b}, normal});
+              false,
+              {&a, &b},
+              {normal}});
       }
     }
   }
@@ -88,14 +92,35 @@ class ClearanceSearch {
     if (fixture.ignores(pair.member)) return;
     const Member& own = layout_.members[pair.member];
     for (const Chunk& a : own.hulk->chunks) {
-      const auto [normal, gap] = plane_before_obstacle({a, stance_.frames[own.frame]}, fixture.chunk);
+      const auto [normal, gap] =
+          plane_before_obstacle({a, stance_.frames[own.frame]}, fixture.chunk);
       push({std::max(gap, pair.gap),
             Candidate::Stage::rough,
             pair.member,
             node.child,
             true,
-            {&a, &fixture.chunk}, normal});
+            {&a, &fixture.chunk},
+            {normal}});
     }
+  }
+
+  // Null unless the covers' nearest points are on the shapes themselves.
+  std::optional<Distance> distance_of_covers(const Posed& a, const Posed& b,
+                                             const Candidate& pair) const {
+    const double error = stance_.error + b.chunk.error;
+    if (b.chunk.core == nullptr || pair.gap <= error) return std::nullopt;
+    const Vec3 on_a = a.frame.apply(a.chunk.pose.apply(pair.points[0]));
+    const Vec3 on_b = b.frame.apply(b.chunk.pose.apply(pair.points[1]));
+    const double apart = length(on_b - on_a);
+    const auto first = apart <= pair.gap + 2 * error
+                           ? element_at(a.chunk, pair.points[0], error / 4)
+                           : std::nullopt;
+    const auto second = first ? element_at(b.chunk, pair.points[1], error / 4) : std::nullopt;
+    if (!first || !second) return std::nullopt;
+    return Distance{apart,         std::min(pair.gap, apart) - error,
+                    apart + error, true,
+                    on_a,          on_b,
+                    {0, *first},   {0, *second}};
   }
 
   void refine(Candidate pair) {
@@ -103,22 +128,29 @@ class ClearanceSearch {
     if (pair.stage == Candidate::Stage::branch) return open_branch(pair);
     const Member& own = layout_.members[pair.member];
     const Posed a{*pair.chunks[0], stance_.frames[own.frame]};
-    const Posed b{*pair.chunks[1],
-                  pair.is_scene ? world_frame : stance_.frames[layout_.members[pair.other].frame]};
+    const Posed b{*pair.chunks[1], pair.is_scene
+                                       ? world_frame()
+                                       : stance_.frames[layout_.members[pair.other].frame]};
     const auto raise = [&](double gap, Candidate::Stage stage) {
       pair.gap = std::max(pair.gap, gap);
       pair.stage = stage;
       push(pair);
     };
-    if (pair.stage == Candidate::Stage::rough) return raise(plane_across(a, b, pair.normal).gap, Candidate::Stage::propped);
-    if (pair.stage == Candidate::Stage::propped)
-      return raise(plane_between_covers(a, b, limit(), nullptr).gap, Candidate::Stage::covered);
-    // Most meshes are as near as their hulls, and a search that knows it opens far fewer boxes.
-    const bool is_hopeful = pair.stage == Candidate::Stage::covered && pair.gap > 0;
-    const double hoped = is_hopeful ? pair.gap + a.chunk.girth / 256 + 4 * stance_.error : infinity;
-    Distance gap = bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), std::min(best_.upper, hoped), {});
-    if (hoped < best_.upper && gap.upper > hoped && !(a.chunk.is_convex() && b.chunk.is_convex()))
-      return raise(std::min(gap.lower, hoped), Candidate::Stage::hollow);
+    if (pair.stage == Candidate::Stage::rough)
+      return raise(plane_across(a, b, pair.points[0]).gap, Candidate::Stage::propped);
+    if (pair.stage == Candidate::Stage::propped || pair.stage == Candidate::Stage::stopped) {
+      // Most meshes are as near as their hulls, so what is further than those can wait.
+      const double enough =
+          pair.stage == Candidate::Stage::propped ? std::min(limit(), likely_) : limit();
+      const double gap = plane_between_covers(a, b, enough, nullptr, &pair.points).gap;
+      likely_ = std::min(likely_, std::max(gap, 0.0));
+      return raise(gap, gap > enough ? Candidate::Stage::stopped : Candidate::Stage::covered);
+    }
+    std::optional<Distance> known = distance_of_covers(a, b, pair);
+    if (!known) likely_ = infinity;
+    Distance gap =
+        known ? *known
+              : bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), best_.upper, {});
     lower_ = std::min(lower_, gap.lower);
     converged_ = converged_ && gap.converged;
     if (!(gap.distance < best_.distance)) return;
@@ -134,6 +166,7 @@ class ClearanceSearch {
   std::vector<Candidate>& queue_;  // A heap.
   Distance best_{infinity, infinity, infinity};
   double lower_ = infinity;
+  double likely_ = infinity;  // The least gap between covers.
   bool converged_ = true;
   std::array<const std::string*, 2> names_{};
 };

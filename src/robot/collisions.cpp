@@ -36,8 +36,8 @@ class CollisionSearch {
     const Member& own = layout_.members[member];
     const bool hit = std::ranges::any_of(own.hulk->chunks, [&](const Chunk& chunk) {
       const Posed a{chunk, stance_.frames[own.frame]};
-      return plane_before_obstacle(a, fixture.chunk).gap <= margin &&
-             chunks_within(a, {fixture.chunk, world_frame}, padding_.scene);
+      return chunks_within(a, {fixture.chunk, world_frame()},
+                           plane_before_obstacle(a, fixture.chunk), padding_.scene);
     });
     return hit && report(own.hulk->name, *fixture.name);
   }
@@ -48,8 +48,10 @@ class CollisionSearch {
     return all_ == nullptr;
   }
 
-  bool chunks_within(const Posed& a, const Posed& b, double padding) const {
-    return covers_within(a, b, padding + stance_.error) &&
+  bool chunks_within(const Posed& a, const Posed& b, const Plane& rough, double padding) const {
+    const double margin = padding + stance_.error;
+    return rough.gap <= margin && plane_across(a, b, rough.normal).gap <= margin &&
+           covers_within(a, b, margin) &&
            within(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), padding);
   }
 
@@ -57,9 +59,7 @@ class CollisionSearch {
     for (const Chunk& own : first.hulk->chunks) {
       for (const Chunk& other : second.hulk->chunks) {
         const Posed a{own, stance_.frames[first.frame]}, b{other, stance_.frames[second.frame]};
-        if (plane_between_rods(a, b).gap <= padding_.self + stance_.error &&
-            chunks_within(a, b, padding_.self))
-          return true;
+        if (chunks_within(a, b, plane_between_rods(a, b), padding_.self)) return true;
       }
     }
     return false;

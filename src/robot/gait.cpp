@@ -18,7 +18,8 @@ Gait::Gait(const Workcell& cell, Configuration from, Configuration to)
     rates_[i] = last - first;
     const double half = std::min(std::abs(rates_[i]), std::numbers::pi) / 2;
     halves[i] = {std::cos(half), std::sin(half)};
-    (axes_[i].slides ? span : turns) += std::abs(first) + std::abs(last) + std::abs(axes_[i].offset);
+    (axes_[i].slides ? span : turns) +=
+        std::abs(first) + std::abs(last) + std::abs(axes_[i].offset);
   }
   blur_ = 8 * roundoff * span * (1 + turns);
   go_to(0.5);
@@ -28,7 +29,8 @@ Gait::Gait(const Workcell& cell, Configuration from, Configuration to)
 }
 
 // Goes from the member to the root, with a ball that holds it as the joints so far go through
-// their travel. The stance is the middle one. A joint's turn also bends the paths of those beyond it.
+// their travel. The stance is the middle one. A joint's turn also bends the paths of those beyond
+// it.
 void Gait::add_paces(const Member& member, std::span<const HalfTurn> turns) {
   pace_starts_.push_back(paces_.size());
   Pace pace = paces_.emplace_back();
@@ -43,7 +45,8 @@ void Gait::add_paces(const Member& member, std::span<const HalfTurn> turns) {
     const auto [cosine, sine] = slides ? HalfTurn{1, 0} : turns[frame];
     const auto [x, y, z] = ball.centre;
     const auto& [rotation, offset] = stance_.frames[axes_[frame].parent];
-    ball = {transposed_times(rotation, stance_.frames[frame].apply({x * cosine, y * cosine, z}) - offset),
+    ball = {transposed_times(rotation,
+                             stance_.frames[frame].apply({x * cosine, y * cosine, z}) - offset),
             ball.radius + (slides ? rate / 2 : length({x, y, 0}) * sine) + error()};
   }
 }
@@ -54,8 +57,10 @@ void Gait::go_to(double time) {
   for (std::uint32_t i = 1; i < axes_.size(); ++i) {
     const std::uint32_t parent = axes_[i].parent;
     const auto& [x, y, z] = stance_.frames[i].rotation.row;
-    const Vec3 driven = Vec3{x.z, y.z, z.z} * rates_[i], carried = velocity_at(parent, stance_.frames[i].offset);
-    flows_[i] = axes_[i].slides ? Flow{flows_[parent].spin, carried + driven} : Flow{flows_[parent].spin + driven, carried};
+    const Vec3 driven = Vec3{x.z, y.z, z.z} * rates_[i],
+               carried = velocity_at(parent, stance_.frames[i].offset);
+    flows_[i] = axes_[i].slides ? Flow{flows_[parent].spin, carried + driven}
+                                : Flow{flows_[parent].spin + driven, carried};
   }
 }
 

@@ -6,7 +6,9 @@ namespace abut::detail::arm {
 
 /// Bounds for every point of a member, over a whole move.
 struct Pace {
-  Pace operator+(const Pace& other) const { return {speed + other.speed, acceleration + other.acceleration}; }
+  Pace operator+(const Pace& other) const {
+    return {speed + other.speed, acceleration + other.acceleration};
+  }
 
   double speed = 0, acceleration = 0;
 };
@@ -25,12 +27,14 @@ class Gait {
 
   /// As it is seen from a frame that carries it.
   Pace pace_of(std::uint32_t member, std::uint32_t seen_from) const {
-    return paces_[pace_starts_[member] + axes_[layout_.members[member].frame].depth - axes_[seen_from].depth];
+    return paces_[pace_starts_[member] + axes_[layout_.members[member].frame].depth -
+                  axes_[seen_from].depth];
   }
 
   /// The fastest that any point of a ball on a frame goes along a unit vector now, or if that is
   /// zero, in any direction. The ball and the vector are in the world.
-  double speed_of(const Ball& ball, std::uint32_t frame, std::uint32_t seen_from, Vec3 direction) const {
+  double speed_of(const Ball& ball, std::uint32_t frame, std::uint32_t seen_from,
+                  Vec3 direction) const {
     if (frame == seen_from) return 0;
     Vec3 velocity = velocity_at(frame, ball.centre), spin = flows_[frame].spin;
     if (seen_from != 0) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "convex/stencil.hpp"
 #include "math/turning.hpp"
 
 #include "shape/compound.hpp"
@@ -101,8 +102,11 @@ double cover_extent(const Posed& posed, Vec3 direction) {
   const Core& core = *posed.chunk.core;
   const Vec3 carried = transposed_times(posed.frame.rotation, direction);
   const Vec3 own = transposed_times(posed.chunk.pose.rotation, carried);
-  const double reach = core.kind == Core::Kind::box ? dot(absolute(own), core.half) : dot(own, core.support(core.furthest_piece(own, no_hint), own));
-  return reach + core.radius + dot(carried, posed.chunk.pose.offset) + dot(direction, posed.frame.offset);
+  const double reach = core.kind == Core::Kind::box
+                           ? dot(absolute(own), core.half)
+                           : dot(own, core.support(core.furthest_piece(own, no_hint), own));
+  return reach + core.radius + dot(carried, posed.chunk.pose.offset) +
+         dot(direction, posed.frame.offset);
 }
 
 std::array<Vec3, 2> ends_of(const Posed& posed) {
@@ -212,12 +216,14 @@ Plane plane_before_obstacle(const Posed& a, const Chunk& b) {
 }
 
 Plane plane_across(const Posed& a, const Posed& b, Vec3 normal) {
-  if (b.chunk.core != nullptr) return {normal, -cover_extent(b, -normal) - cover_extent(a, normal) - b.chunk.error};
+  if (b.chunk.core != nullptr)
+    return {normal, -cover_extent(b, -normal) - cover_extent(a, normal) - b.chunk.error};
   const std::optional<Plane> floor = floor_of(b.chunk);
   return floor ? Plane{-floor->normal, -cover_extent(a, -floor->normal) - floor->gap} : Plane{};
 }
 
-Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory) {
+Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory,
+                           std::array<Vec3, 2>* nearest) {
   if (b.chunk.core == nullptr) return plane_across(a, b, {});
   const Placing first = a.placing();
   const Core& core = *a.chunk.core;
@@ -225,10 +231,29 @@ Plane plane_between_covers(const Posed& a, const Posed& b, double enough, Convex
   const Difference difference(core, *b.chunk.core, b_in_a);
   const Separation gap = separate_pieces(
       difference, {default_tolerance(difference), false, enough + b.chunk.error}, memory);
+  if (nearest != nullptr)
+    *nearest = {gap.point_a, transposed_times(b_in_a.rotation, gap.point_b - b_in_a.offset)};
   // With a radius, the normal is not quite that of the plane that was proved.
   if (gap.lower <= 0 || core.radius + b.chunk.core->radius == 0)
     return {first.rotation * gap.normal, gap.lower - b.chunk.error};
   return plane_across(a, b, first.rotation * gap.normal);
+}
+
+std::optional<std::uint32_t> element_at(const Chunk& chunk, Vec3 point, double error) {
+  const Mesh* const mesh = mesh_of(chunk.shape);
+  if (mesh == nullptr) return chunk.is_convex() ? std::optional(0U) : std::nullopt;
+  std::optional<std::uint32_t> lowest;
+  Casting each_triangle([&](std::uint32_t triangle) {
+    const auto [a, b, c] = mesh->corners(triangle);
+    if ((!lowest || triangle < *lowest) &&
+        length(nearest_in_stencil(StencilKind::vertex_face, {point, a, b, c}).step) <= error)
+      lowest = triangle;
+    return error;
+  });
+  Counters counters;
+  visit_around(mesh->tree(), {{}, point - mesh->tree().extent.centre, {}, 0, error}, each_triangle,
+               counters);
+  return lowest;
 }
 
 bool covers_within(const Posed& a, const Posed& b, double margin) {

@@ -79,7 +79,13 @@ Plane plane_before_obstacle(const Posed& a, const Chunk& b);
 Plane plane_across(const Posed& a, const Posed& b, Vec3 normal);
 
 /// By their covers. It is the best there is, unless that is beyond `enough`. `memory` may be null.
-Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory);
+/// Unless `nearest` is, it gets the covers' points, each in its own frame.
+Plane plane_between_covers(const Posed& a, const Posed& b, double enough, ConvexMemory* memory,
+                           std::array<Vec3, 2>* nearest = nullptr);
+
+/// The triangle of a mesh that a point of its cover is on, to within `error`, or 0 for a convex
+/// chunk. Null if there is none, and for other shapes.
+std::optional<std::uint32_t> element_at(const Chunk& chunk, Vec3 point, double error);
 
 /// False proves that the covers are further apart than `margin`.
 bool covers_within(const Posed& a, const Posed& b, double margin);

@@ -32,7 +32,9 @@ struct Riders {
   std::array<const std::string*, 2> names;
 };
 
-Ball ball_of(const Posed& posed) { return {posed.frame.apply(posed.chunk.ball.centre), posed.chunk.ball.radius}; }
+Ball ball_of(const Posed& posed) {
+  return {posed.frame.apply(posed.chunk.ball.centre), posed.chunk.ball.radius};
+}
 
 class MoveProof {
  public:
@@ -45,10 +47,13 @@ class MoveProof {
     watches_.reserve(layout_.pairs.size() + 16 * layout_.members.size());
     for (std::size_t i = 0; i < layout_.pairs.size() && options.scope != Scope::scene; ++i) {
       const Layout::Pair& pair = layout_.pairs[i];
-      watches_.push_back({.pace = gait_.pace_of(pair.a, pair.common_frame) + gait_.pace_of(pair.b, pair.common_frame), .pair = &pair});
+      watches_.push_back({.pace = gait_.pace_of(pair.a, pair.common_frame) +
+                                  gait_.pace_of(pair.b, pair.common_frame),
+                          .pair = &pair});
     }
     for (auto member = static_cast<std::uint32_t>(layout_.members.size()); member-- > 0;) {
-      if (options.scope != Scope::self && layout_.tree) watches_.push_back({.pace = gait_.pace_of(member, 0), .member = member});
+      if (options.scope != Scope::self && layout_.tree)
+        watches_.push_back({.pace = gait_.pace_of(member, 0), .member = member});
     }
   }
 
@@ -62,7 +67,8 @@ class MoveProof {
       is_spent_ = steps >= most_steps;
       double next = infinity;
       for (std::size_t i = 0; i < tops; ++i) {
-        if (watches_[i].due <= time_) watches_[i].pair != nullptr ? watch_members(watches_[i]) : watch_scene(i);
+        if (watches_[i].due <= time_)
+          watches_[i].pair != nullptr ? watch_members(watches_[i]) : watch_scene(i);
         if (stop_) return *stop_;
         next = std::min(next, watches_[i].until);
       }
@@ -78,13 +84,15 @@ class MoveProof {
   }
 
   // For how long what is in two balls stays apart. The plane's normal is zero if it has none.
-  double free_time(const Watch& watch, const Riders& riders, const Ball& a, const Ball& b, const Plane& plane) const {
+  double free_time(const Watch& watch, const Riders& riders, const Ball& a, const Ball& b,
+                   const Plane& plane) const {
     const auto [speed, acceleration] = watch.pace;
     const double room = plane.gap - riders.padding - error_;
     if (!(room > 0)) return 0;
     if (room >= speed * rest_) return rest_;
     const double closing = gait_.speed_of(a, riders.a, riders.common, plane.normal) +
-                           gait_.speed_of(b, riders.b, riders.common, -plane.normal) + 0x1p-40 * speed;
+                           gait_.speed_of(b, riders.b, riders.common, -plane.normal) +
+                           0x1p-40 * speed;
     const double sum = closing + std::sqrt(closing * closing + 2 * acceleration * room);
     // Where they part, the sum loses digits, and the last term makes up for them.
     return std::min(std::max(room / speed, 2 * room / (sum + 0x1p-48 * std::abs(closing))), rest_);
@@ -92,20 +100,25 @@ class MoveProof {
 
   // A curved shape is measured only as closely as the gap needs.
   Distance measure(const Posed& a, const Posed& b, double padding, double reach) const {
-    const bool is_curved = a.chunk.geometry().kind() == Geometry::Kind::curved || b.chunk.geometry().kind() == Geometry::Kind::curved;
-    const double finest = std::max(tolerance_ / 4, error_), limit = padding + reach + 2 * (tolerance_ + error_);
+    const bool is_curved = a.chunk.geometry().kind() == Geometry::Kind::curved ||
+                           b.chunk.geometry().kind() == Geometry::Kind::curved;
+    const double finest = std::max(tolerance_ / 4, error_),
+                 limit = padding + reach + 2 * (tolerance_ + error_);
     for (double tolerance = is_curved ? std::max(a.chunk.ball.radius / 64, finest) : finest;;
          tolerance = std::max(tolerance / 64, finest)) {
-      const Distance gap = bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), limit, {tolerance});
+      const Distance gap =
+          bounded_distance(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), limit, {tolerance});
       if (tolerance == finest || gap.lower > padding + 2 * tolerance || !gap.converged) return gap;
     }
   }
 
   // Each closer bound is taken only if the last may be far short. No more than `wanted` is needed.
-  double chunks_time(Watch& watch, const Riders& riders, const Posed& a, const Posed& b, Plane plane, double wanted, bool is_alone) {
+  double chunks_time(Watch& watch, const Riders& riders, const Posed& a, const Posed& b,
+                     Plane plane, double wanted, bool is_alone) {
     const Ball ball_a = ball_of(a), ball_b = riders.b != riders.common ? ball_of(b) : Ball{};
     const double near = riders.padding + tolerance_ + 2 * error_, reach = watch.pace.speed * wanted;
-    const double looseness = (a.chunk.girth + (watch.pair != nullptr ? b.chunk.girth : a.chunk.girth)) / 10;
+    const double looseness =
+        (a.chunk.girth + (watch.pair != nullptr ? b.chunk.girth : a.chunk.girth)) / 10;
     double time = free_time(watch, riders, ball_a, ball_b, plane);
     if (time < wanted && plane.gap < near + looseness) {
       if (is_alone && watch.memory == nullptr) watch.memory = &memories_.emplace_back();
@@ -115,17 +128,24 @@ class MoveProof {
     }
     if (time < wanted && (plane.gap <= near || is_spent_ || time_ + time == time_)) {
       const Distance found = measure(a, b, riders.padding, reach);
-      time = std::max(time, found.lower == infinity ? wanted : free_time(watch, riders, ball_a, ball_b, {{}, found.lower}));
+      time = std::max(time, found.lower == infinity
+                                ? wanted
+                                : free_time(watch, riders, ball_a, ball_b, {{}, found.lower}));
       const bool touches = found.upper <= near + 2 * error_;
       if (!stop_ && (touches || (time < wanted && is_spent_) || time_ + time == time_))
-        stop_ = {false, time_, touches, {*riders.names[0], *riders.names[1]}, (found.point_a + found.point_b) / 2};
+        stop_ = {false,
+                 time_,
+                 touches,
+                 {*riders.names[0], *riders.names[1]},
+                 (found.point_a + found.point_b) / 2};
     }
     return std::min(wanted, time);
   }
 
   // Extends the watch by a step between balls or boxes, if that is all that is needed or they are
   // further apart than `wide`.
-  bool makes_do(Watch& watch, const Riders& riders, const Ball& a, const Ball& b, Vec3 step, double wide) const {
+  bool makes_do(Watch& watch, const Riders& riders, const Ball& a, const Ball& b, Vec3 step,
+                double wide) const {
     const double apart = length(step), gap = apart - a.radius - b.radius;
     const double room = gap - riders.padding - error_;
     const bool suffices = room > watch.pace.speed * rest_;
@@ -137,8 +157,14 @@ class MoveProof {
   void watch_members(Watch& watch) {
     const Member &first = layout_.members[watch.pair->a], &second = layout_.members[watch.pair->b];
     const Ball &ball_a = stance_.balls[watch.pair->a], &ball_b = stance_.balls[watch.pair->b];
-    const Riders riders{first.frame, second.frame, watch.pair->common_frame, padding_.self, {&first.hulk->name, &second.hulk->name}};
-    if (makes_do(watch, riders, ball_a, ball_b, ball_b.centre - ball_a.centre, (ball_a.radius + ball_b.radius) * 0.4)) return;
+    const Riders riders{first.frame,
+                        second.frame,
+                        watch.pair->common_frame,
+                        padding_.self,
+                        {&first.hulk->name, &second.hulk->name}};
+    if (makes_do(watch, riders, ball_a, ball_b, ball_b.centre - ball_a.centre,
+                 (ball_a.radius + ball_b.radius) * 0.4))
+      return;
     const bool is_alone = first.hulk->chunks.size() * second.hulk->chunks.size() == 1;
     double time = rest_;
     for (const Chunk& own : first.hulk->chunks) {
@@ -162,9 +188,12 @@ class MoveProof {
     const Layout::Fixture& fixture = layout_.fixtures[node.child];
     riders.names[1] = fixture.name;
     double time = rest_;
-    for (const Chunk& chunk : fixture.ignores(watch.member) ? std::span<const Chunk>() : own.hulk->chunks) {
+    for (const Chunk& chunk :
+         fixture.ignores(watch.member) ? std::span<const Chunk>() : own.hulk->chunks) {
       const Posed a{chunk, stance_.frames[own.frame]};
-      time = chunks_time(watch, riders, a, {fixture.chunk, world_frame}, plane_before_obstacle(a, fixture.chunk), time, own.hulk->chunks.size() == 1);
+      time =
+          chunks_time(watch, riders, a, {fixture.chunk, world_frame()},
+                      plane_before_obstacle(a, fixture.chunk), time, own.hulk->chunks.size() == 1);
     }
     extend(watch, time);
   }
@@ -173,7 +202,8 @@ class MoveProof {
     if (watches_[index].below == 0) {
       watches_[index].below = static_cast<std::uint32_t>(watches_.size());
       for (const std::uint32_t branch : branches)
-        watches_.push_back({.pace = watches_[index].pace, .member = watches_[index].member, .branch = branch});
+        watches_.push_back(
+            {.pace = watches_[index].pace, .member = watches_[index].member, .branch = branch});
     }
     const std::uint32_t below = watches_[index].below;
     for (const std::uint32_t child : {below, below + 1}) {

@@ -133,9 +133,13 @@ class SkeletonBuilder {
     if (joint.type == RobotJointType::fixed) return;
     const auto [along, first, second] = axes_along(joint.axis, {}).row;
     const Mat3 upright{{first, second, along}};
-    ChainJoint axis{.parent = parent.frame, .depth = skeleton_.axes[parent.frame].depth + 1, .slides = joint.type == RobotJointType::prismatic};
+    ChainJoint axis{.parent = parent.frame,
+                    .depth = skeleton_.axes[parent.frame].depth + 1,
+                    .slides = joint.type == RobotJointType::prismatic};
     const auto [rotation, offset] = arm::chained(child.pose, {transposed(upright), {}});
-    for (int i = 0; i < 3; ++i) axis.origin[i] = {rotation.row[i].x, rotation.row[i].y, rotation.row[i].z, component(offset, i)};
+    for (int i = 0; i < 3; ++i)
+      axis.origin[i] = {rotation.row[i].x, rotation.row[i].y, rotation.row[i].z,
+                        component(offset, i)};
     follow_mimics(joint, axis);
     child = {static_cast<std::uint32_t>(skeleton_.axes.size()), {upright, {}}};
     skeleton_.axes.push_back(axis);

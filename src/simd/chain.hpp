@@ -8,7 +8,9 @@ namespace abut::detail {
 
 /// A joint that turns about its frame's z, or slides along it.
 struct ChainJoint {
-  double value(std::span<const double> values) const { return multiplier * values[variable] + offset; }
+  double value(std::span<const double> values) const {
+    return multiplier * values[variable] + offset;
+  }
 
   /// Its frame in its parent's at a value of 0: each row of the rotation, and then of the offset.
   std::array<std::array<double, 4>, 3> origin{};
@@ -21,6 +23,7 @@ struct ChainJoint {
 
 /// Sets every frame but the first, whose joint means nothing. Each joint adds under 32 roundoffs to
 /// the error of a rotation. Every instruction set gives the same bits.
-void place_chain(std::span<const ChainJoint> joints, std::span<const double> values, std::span<Placing> frames);
+void place_chain(std::span<const ChainJoint> joints, std::span<const double> values,
+                 std::span<Placing> frames);
 
 }  // namespace abut::detail

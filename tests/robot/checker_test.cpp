@@ -8,6 +8,7 @@
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
 #include "support/models.hpp"
+#include "support/soups.hpp"
 
 namespace abut::testing {
 namespace {
@@ -44,6 +45,20 @@ TEST(Robot, PlacesItsLinksAndFollowsMimics) {
   const std::vector<Pose> poses = robot.link_poses(Joints{0.3}, Vec3{0, 0, 7});
   EXPECT_TRUE(is_near(poses[robot.link_index("nail")].xyz(),
                       {std::cos(0.3) + std::cos(-0.2), std::sin(0.3) + std::sin(-0.2), 7.5}));
+}
+
+TEST(Robot, TurnsByAnyAngleAsTheCLibraryDoes) {
+  const Robot robot(planar_arm());
+  Random random(1);
+  on_every_target([&] {
+    for (int i = 0; i < 2000; ++i) {
+      const double angle =
+          i < 40 ? (i - 20) * quarter_turn / 2 : random.real(-1, 1) * std::pow(10, i % 12 - 3);
+      ASSERT_TRUE(is_near(robot.link_poses(Joints{angle, 0})[2].xyz(),
+                          {std::cos(angle), std::sin(angle), 0}, 5e-16))
+          << angle;
+    }
+  });
 }
 
 TEST(Robot, ChecksAllPairsButThoseJoinedRigidOrDisabled) {
