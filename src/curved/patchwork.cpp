@@ -42,7 +42,7 @@ Lie convex_lie(const Wall& wall, const Tetrahedron& corners) {
     lie = {{std::min(lie.range.lo, tangent), std::max(lie.range.hi, value)},
            std::max(lie.bow, std::abs(value - tangent))};
   }
-  return {lie.range, lie.bow / (length(jet.gradient) + least_size)};
+  return {lie.range, lie.bow / (steepness_of(jet.gradient) + least_size)};
 }
 
 Lie expression_lie(const Wall& wall, Tetrahedron corners) {
@@ -53,7 +53,7 @@ Lie expression_lie(const Wall& wall, Tetrahedron corners) {
       range_over(corners, [&](Vec3 p) { return dot(slope.gradient, p - slope.centre); });
   return {{std::max(slope.range.lo, slope.rest.lo + rise.lo),
            std::min(slope.range.hi, slope.rest.hi + rise.hi)},
-          (slope.rest.hi - slope.rest.lo) / (length(slope.gradient) + least_size)};
+          (slope.rest.hi - slope.rest.lo) / (steepness_of(slope.gradient) + least_size)};
 }
 
 // Tetrahedra that meet face to face, as the only change ever made is to split an edge in all that

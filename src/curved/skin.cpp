@@ -12,7 +12,7 @@ bool uses_point(const Triangle& corners, std::uint32_t point) {
 }
 
 // Zero if there is none.
-Vec3 direction_of(Vec3 gradient) { return gradient / (length(gradient) + least_size); }
+Vec3 direction_of(Vec3 gradient) { return gradient / (steepness_of(gradient) + least_size); }
 
 }  // namespace
 
@@ -40,7 +40,7 @@ std::optional<Vec3> Skin::projected(Vec3 point, std::span<const Index> walls, do
     double worst = 0;
     for (const Index wall : walls) {
       const Jet jet = work_.formula.walls[wall].at(point);
-      const double height = jet.value / length(jet.gradient);
+      const double height = jet.value / steepness_of(jet.gradient);
       if (!std::isfinite(height)) return std::nullopt;
       worst = std::max(worst, std::abs(height));
       const Vec3 normal = direction_of(jet.gradient);
@@ -98,7 +98,7 @@ double Skin::sag(Vec3 a, Vec3 b, Index wall) const {
   const Wall& own = work_.formula.walls[wall];
   if (own.kind == Wall::Kind::plane) return 0;
   const Jet jet = own.at((a + b) / 2);
-  const double height = std::abs(jet.value) / length(jet.gradient);
+  const double height = std::abs(jet.value) / steepness_of(jet.gradient);
   if (!own.function) return height;
   const Vec3 m = direction_of(own.at(a).gradient), n = direction_of(own.at(b).gradient);
   return std::max({height, (std::abs(dot(m, b - a)) + std::abs(dot(n, b - a))) / 8,
@@ -244,14 +244,17 @@ void Skin::split(Index a, Index b, const Point& middle) {
 }
 
 void Skin::refine(const BallFilter& wanted) {
-  std::priority_queue<std::tuple<double, Index, Index>> waiting;
-  // A split makes only edges that sag less, unless the wall is not smooth. Those are left.
-  const auto review = [&](Index a, Index b, double most) {
+  std::priority_queue<std::tuple<double, Index, Index, int>> waiting;
+  // Splits soon make only edges that sag less, unless the wall is not smooth. Those are left.
+  const auto review = [&](Index a, Index b, double most, int setbacks) {
+    constexpr int most_setbacks = 2;
     const WallPair walls = walls_along(a, b);
     const Vec3 p = work_.points[a].at, q = work_.points[b].at;
     const double own =
         std::max(sag(p, q, walls[0]), walls[0] == walls[1] ? 0 : sag(p, q, walls[1]));
-    if (own > most_sag_ && own < most) waiting.emplace(own, a, b);
+    setbacks += own < most ? 0 : 1;
+    if (own > most_sag_ && own < infinity && setbacks <= most_setbacks)
+      waiting.emplace(own, a, b, setbacks);
   };
   const auto neighbours = [&](Index point) {
     std::vector<Index> all;
@@ -263,11 +266,11 @@ void Skin::refine(const BallFilter& wanted) {
     return all;
   };
   for (Index a = 0; a < fans_.size(); ++a) {
-    for (const Index b : neighbours(a)) review(a, b, infinity);
+    for (const Index b : neighbours(a)) review(a, b, infinity, 0);
   }
   constexpr std::size_t most_wanted = 500'000;
   while (!waiting.empty() && (!wanted || work_.faces.size() < most_wanted)) {
-    const auto [worst, a, b] = waiting.top();
+    const auto [worst, a, b, setbacks] = waiting.top();
     // Once the worst edges are level, the faces grow in number as their sag falls.
     const auto count = static_cast<double>(waiting.size());
     if (!wanted && count > 200'000 && count * worst / (4 * most_sag_) > max_triangles) {
@@ -279,7 +282,7 @@ void Skin::refine(const BallFilter& wanted) {
     if (!middle || (wanted && !wanted(middle->at, reach_of(a, b, middle->at) + worst))) continue;
     split(a, b, *middle);
     const auto added = static_cast<Index>(fans_.size() - 1);
-    for (const Index other : neighbours(added)) review(added, other, 0.98 * worst);
+    for (const Index other : neighbours(added)) review(added, other, 0.98 * worst, setbacks);
   }
 }
 

@@ -7,6 +7,13 @@
 
 namespace abut::detail {
 
+/// The length of a gradient. A function may have any scale, so its square may be out of range.
+inline double steepness_of(Vec3 gradient) {
+  const double plain = length(gradient);
+  return plain > 1e-150 && plain < infinity ? plain
+                                            : std::hypot(gradient.x, gradient.y, gradient.z);
+}
+
 /// A surface that bounds a solid. Its inside is where a function g is at most zero.
 struct Wall {
   enum class Kind { plane, round, expression };
@@ -42,6 +49,8 @@ struct Wall {
   Vec3 centre{};
   Mat3 metric{};
   std::optional<Expression> function{};
+  /// If `minor_radius` is not zero, the expression is that of a torus around its own z.
+  double major_radius = 0, minor_radius = 0;
 };
 
 }  // namespace abut::detail

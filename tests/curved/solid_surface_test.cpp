@@ -98,7 +98,7 @@ TEST(SolidSurface, KeepsToTheToleranceAndToSharpEdges) {
   }
   const auto from_ring = [](Vec3 p) { return std::hypot(std::hypot(p.x, p.y) - 2, p.z) - 0.5; };
   expect_follows(torus(2, 0.5), 3e-3, from_ring);
-  expect_follows(implicit("(sqrt(x^2 + y^2) - 2)^2 + z^2 - 0.25", {{-3, -3, -3}, {3, 3, 3}}), 3e-3,
+  expect_follows(implicit("(sqrt(x^2 + y^2) - 2)^2 + z^2 - 0.25", {{-3, -3, -3}, {3, 3, 3}}), 1e-3,
                  from_ring);
   for (const Shape& shape : {drilled, torus(2, 1), csg(CsgOp::unite, {{sphere(1)}})}) {
     EXPECT_TRUE(fails_with("more than 250000000 triangles", [&] { tessellate(shape, {1e-15}); }));
