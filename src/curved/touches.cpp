@@ -152,33 +152,115 @@ class TouchSearch {
     for (CellTouch& touch : touches_) {
       if (dips.size() == most_dips || touch.excess() == 0) continue;
       const Vec3 at = touch.manifold.points[0].point_a;
-      const double breadth = 8 * std::sqrt(touch.excess()) * std::sqrt(size_);
+      const double breadth = breadth_of(touch);
       const bool is_dip =
           std::ranges::none_of(deeper, [&](Vec3 other) { return length(other - at) < breadth; });
       deeper.push_back(at);
       if (is_dip && polish(touch)) dips.push_back(touch.manifold.points[0]);
     }
     for (CellTouch& touch : touches_) {
-      for (const ManifoldPoint& dip : dips) {
-        if (touch.excess() > 0) drop_slopes(dip, touch.manifold);
-      }
+      if (touch.excess() > 0) drop_slopes(dips, touch.manifold, ~0U);
     }
+    if (!dips.empty() && gauge_.radii == 0) level_with(dips[0]);
     std::erase_if(touches_, [](const CellTouch& touch) { return touch.manifold.count == 0; });
   }
 
   // Where the surfaces curve away from a dip, points beside it would only stop a body rolling.
   // Where they run together, as under a ring on a floor, those points carry it.
-  void drop_slopes(const ManifoldPoint& dip, Manifold& manifold) const {
-    const auto is_slope = [&](const ManifoldPoint& point) {
-      const Vec3 step = point.point_a - dip.point_a;
-      const double aside = length(step - dip.normal * dot(dip.normal, step)),
-                   rise = point.separation - dip.separation;
-      const bool is_dip = point.point_a == dip.point_a && rise == 0;
-      return !is_dip && dot(point.normal, dip.normal) > 0.5 && rise > -finest_ &&
-             (rise > aside / size_ * aside / 16 || aside < 16 * finest_);
+  bool is_slope(const ManifoldPoint& dip, const ManifoldPoint& point) const {
+    const Vec3 step = point.point_a - dip.point_a;
+    const double aside = length(step - dip.normal * dot(dip.normal, step)),
+                 rise = point.separation - dip.separation;
+    const bool is_dip = point.point_a == dip.point_a && rise == 0;
+    return !is_dip && dot(point.normal, dip.normal) > 0.5 && rise > -finest_ &&
+           (rise > aside / size_ * aside / 16 || aside < 16 * finest_);
+  }
+
+  // `loose` has a bit for each point that may go.
+  void drop_slopes(std::span<const ManifoldPoint> dips, Manifold& manifold, unsigned loose) const {
+    int kept = 0;
+    for (int i = 0; i < manifold.count; ++i) {
+      const ManifoldPoint point = manifold.points[i];
+      const auto is_below = [&](const ManifoldPoint& dip) { return is_slope(dip, point); };
+      if ((loose >> i & 1) == 0 || std::ranges::none_of(dips, is_below))
+        manifold.points[kept++] = point;
+    }
+    manifold.count = kept;
+  }
+
+  // A roller on a flat face touches along a line. The points that stay beside its dip are corners
+  // of cells, on which it would bump like a prism. So they slide across to that line, or else go.
+  void level_with(const ManifoldPoint& dip) {
+    std::vector<ManifoldPoint> line;
+    std::vector<unsigned> loose(touches_.size());
+    for (std::size_t t = 0; t < touches_.size(); ++t) {
+      CellTouch& touch = touches_[t];
+      if ((touch.a->excess == 0) == (touch.b->excess == 0)) continue;
+      for (int i = 0; i < touch.manifold.count; ++i) {
+        ManifoldPoint& point = touch.manifold.points[i];
+        if (dot(point.normal, dip.normal) < 1 - 1e-12) continue;
+        if (slide(dip, touch, point)) {
+          line.push_back(point);
+        } else {
+          loose[t] |= 1U << i;
+        }
+      }
+    }
+    for (std::size_t t = 0; t < touches_.size(); ++t)
+      drop_slopes(line, touches_[t].manifold, loose[t]);
+  }
+
+  // One of the cells is exact, and the point moves on the other's shape. The dip stays the deepest.
+  bool slide(const ManifoldPoint& dip, const CellTouch& touch, ManifoldPoint& point) const {
+    const double least = dip.separation + 64 * gauge_.error;
+    if (point.separation <= least) return true;
+    const bool on_a = touch.b->excess == 0;
+    const Cells& cells = on_a ? gauge_.a : gauge_.b;
+    const Vec3 n = dip.normal, way = on_a ? n : transposed_times(gauge_.b_in_a.rotation, -n);
+    const std::optional<Site> start = on_a ? cells.settle(*touch.a, point.point_a)
+                                           : cells.settle(*touch.b, gauge_.to_b(point.point_b));
+    const std::optional<Site> crest =
+        start ? crest_near(cells, *start, way, breadth_of(touch)) : std::nullopt;
+    if (!crest) return false;
+    const Vec3 at = on_a ? crest->point : gauge_.b_in_a.apply(crest->point);
+    const double gap = dot(n, on_a ? point.point_b - at : at - point.point_a);
+    if (gap < dip.separation - 1024 * gauge_.error || gap > point.separation + 64 * gauge_.error)
+      return false;
+    point.separation = std::max(gap, least);
+    point.point_a = on_a ? at : at - n * point.separation;
+    point.point_b = point.point_a + n * point.separation;
+    return true;
+  }
+
+  // A few times the width of its cells, across their curve.
+  double breadth_of(const CellTouch& touch) const {
+    return 8 * std::sqrt(touch.excess()) * std::sqrt(size_);
+  }
+
+  // Steps toward a point above the surface shrink by one ratio across a ridge, so two tell where
+  // they end (Aitken). Along the ridge they do not shrink. Null if it is further than `reach`.
+  std::optional<Site> crest_near(const Cells& cells, Site site, Vec3 way, double reach) const {
+    constexpr double level_slope = 1e-3;
+    const double lever = size_ / 16;
+    const auto step_from = [&](Vec3 place) {
+      const Site from{site.cell, cells.point_at({site.cell, {}, place}), place};
+      return cells.toward(from, from.point + way * lever) - place;
     };
-    const std::span points = std::span(manifold.points).first(manifold.count);
-    manifold.count -= static_cast<int>(std::ranges::remove_if(points, is_slope).size());
+    for (int round = 0; round < 3; ++round) {
+      const Vec3 first = step_from(site.place), second = step_from(site.place + first);
+      const double stride = length(first);
+      if (stride <= 1024 * gauge_.error) break;
+      const double shrinkage = dot(first / stride, first - second) / stride;
+      if (!(shrinkage * reach > stride)) {
+        if (round == 0 && stride > level_slope * lever) return std::nullopt;
+        break;
+      }
+      site.place = site.place + first / shrinkage;
+      site.place = site.place + step_from(site.place);
+      reach = stride / shrinkage / 4;
+    }
+    site.point = cells.point_at(site);
+    return cells.confirm(site);
   }
 
   CellGauge& gauge_;

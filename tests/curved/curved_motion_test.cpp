@@ -57,6 +57,19 @@ TEST(CurvedBodies, ABallRollsInABowlWithThePeriodOfTheClosedForm) {
   }
 }
 
+// Nothing does work on a wheel that rolls without slipping.
+TEST(CurvedBodies, AWheelKeepsItsSpeed) {
+  Simulation run;
+  add_floor(run);
+  const BodyId wheel =
+      run.add({.shape = csg(CsgOp::subtract, {{cylinder(0.1, 0.1)}, {cylinder(0.05, 1)}}),
+               .pose = Pose::from_rpy({0, 0, 0.1}, {pi / 2, 0, 0}),
+               .velocity = {1, 0, 0},
+               .angular_velocity = {0, 10, 0}});
+  run.advance(1);
+  EXPECT_TRUE(is_near(run.velocity(wheel), {1, 0, 0}, 2e-3));
+}
+
 TEST(CurvedBodies, ComeToRestOnEachOther) {
   Simulation run;
   add_floor(run);
