@@ -66,7 +66,7 @@ Furthest deepest_of(std::vector<Intruder> intruders, double precision) {
     double depth = depth_in_leaves(*host, point, precision);
     // A point of contact may lie a little outside a curved shape.
     if (depth > best.distance && has_curved_leaf(*guest))
-      depth -= distance(sphere(0), point, guest->shape, guest->pose, {precision}).distance;
+      depth -= distance(sphere(0), point, guest->shape, guest->pose, {precision}).upper;
     if (depth > best.distance) best = {depth, point};
   }
   return best;

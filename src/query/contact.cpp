@@ -96,7 +96,29 @@ void lead_with(const Distance& gap, const ContactOptions& options, Gathered& all
                                  gap.feature_a, gap.feature_b});
 }
 
+// An exact fit touches all round. The move that frees it is long, and is not its depth. False if
+// the shapes do more than touch.
+bool settle_touch(const PartingSearch& shapes, const Distance& gap, Gathered& all) {
+  Contact& contact = all.contact;
+  std::vector<Vec3> normals;
+  for (const ContactPoint& point : contact.points) {
+    if (std::abs(point.signed_distance) <= all.tolerance) normals.push_back(point.normal);
+  }
+  if (normals.empty() || contact.upper < -all.tolerance ||
+      collide_verdict(shapes.a, shapes.pose_a, shapes.b, shapes.pose_b,
+                      {.counters = shapes.counters})
+          .proved)
+    return false;
+  const Move nudge = find_nudge(shapes, normals, all.tolerance);
+  contact.upper = std::min(contact.upper, gap.upper);
+  contact.signed_distance = std::min(0.0, contact.upper);
+  contact.lower = std::min(-nudge.length, contact.upper);
+  contact.normal = nudge.direction;
+  return true;
+}
+
 void search_for_parting(const PartingSearch& shapes, const Distance& gap, Gathered& all) {
+  if (shapes.is_curved && settle_touch(shapes, gap, all)) return;
   Contact& contact = all.contact;
   std::vector<Move> hints;
   for (const ContactPoint& point : contact.points) {

@@ -156,6 +156,24 @@ std::vector<Vec3> directions_to_try(const PartingSearch& shapes, std::span<const
 
 }  // namespace
 
+// Where edges coincide a normal may lean any way, so one that is like the rest is tried first.
+Move find_nudge(const PartingSearch& shapes, std::span<const Vec3> normals, double tolerance) {
+  constexpr double alike = 0.99;
+  Vec3 sum;
+  for (const Vec3 normal : normals) sum = sum + normal;
+  const Vec3 mean = sum != Vec3{} ? unit(sum) : normals[0];
+  const Vec3 usual = std::ranges::max(
+      normals, {}, [&](Vec3 normal) { return std::min(dot(normal, mean), alike); });
+  const Parting parting(shapes, 0, tolerance);
+  // A taper needs the longer move.
+  for (const double distance : {tolerance / 2, 64 * tolerance}) {
+    for (const Vec3 direction : {usual, normals[0], mean}) {
+      if (parting.clears(direction, distance)) return {direction, distance};
+    }
+  }
+  return {usual, infinity};
+}
+
 Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, double tolerance) {
   const double least = hints.empty() ? 0 : hints[0].length;
   if (least == infinity) return hints[0];

@@ -26,4 +26,9 @@ struct PartingSearch {
 /// within `tolerance`, it is the answer. The length is infinite if no move was found.
 Move find_parting(const PartingSearch& shapes, std::span<const Move> hints, double tolerance);
 
+/// For shapes that only touch: a tiny move that parts them. Its length is infinite if none is
+/// found, as in an exact fit. `normals` are those of the points of contact, and there is one at
+/// least.
+Move find_nudge(const PartingSearch& shapes, std::span<const Vec3> normals, double tolerance);
+
 }  // namespace abut::detail
