@@ -16,7 +16,7 @@ const Formula* own_formula(const Geometry& leaf) {
 double height_above(const Formula& formula, std::span<const Term> terms, Vec3 point) {
   if (terms[0].kind == Term::Kind::side) {
     const Jet jet = formula.at(terms[0].side, point);
-    return std::isfinite(jet.value) ? jet.value / (length(jet.gradient) + least_size) : 0;
+    return std::isfinite(jet.value) ? jet.value / (steepness_of(jet.gradient) + least_size) : 0;
   }
   const double sign = terms[0].kind == Term::Kind::all ? 1 : -1;
   double most = -infinity;

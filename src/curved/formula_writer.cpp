@@ -19,6 +19,11 @@ bool FormulaWriter::coincide(const Wall& a, const Wall& b) const {
   if (a.kind != b.kind || max_norm(a.normal - b.normal) > turn_blur * a.steepness()) return false;
   if (a.kind == Wall::Kind::plane) return std::abs(a.offset - b.offset) <= blur_;
   if (max_norm(a.to_own(b.centre)) > blur_) return false;
+  if (a.minor_radius > 0 && b.minor_radius > 0) {
+    return max_norm(cross(a.metric.row[2], b.metric.row[2])) <= turn_blur &&
+           std::abs(a.major_radius - b.major_radius) + std::abs(a.minor_radius - b.minor_radius) <=
+               blur_;
+  }
   if (a.function) {
     const auto same_row = [](Vec3 p, Vec3 q) { return max_norm(p - q) <= turn_blur; };
     return a.function == b.function && std::ranges::equal(a.metric.row, b.metric.row, same_row);
@@ -70,8 +75,9 @@ void FormulaWriter::add(const Expression& function, const Aabb& bounds) {
       for (const Expression& part : junction->parts) add(part, bounds);
     });
   }
-  const double steepness = length(slope.gradient);
-  if (steepness > 0 && slope.rest.hi - slope.rest.lo <= blur_ / 4 * steepness) {
+  const double steepness = steepness_of(slope.gradient);
+  if (steepness > 0 && steepness < infinity &&
+      slope.rest.hi - slope.rest.lo <= blur_ / 4 * steepness) {
     const Vec3 normal = slope.gradient / steepness;
     return add(Wall::plane(
         normal, dot(normal, slope.centre) - (slope.rest.lo + slope.rest.hi) / 2 / steepness));

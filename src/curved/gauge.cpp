@@ -9,11 +9,28 @@ bool is_circular(const Wall& wall) {
   return std::min({dot(x, x), dot(y, y), z == Vec3{} ? 1 : dot(z, z)}) > 1 - 0x1p-46;
 }
 
+// How far the centre of a ball, or all the circle of a ring, lies inside a torus. Only a ring has
+// one wall as both its bore and its shaft.
+double room_in_groove(const Wall& groove, const Cell& cell, const Placing& placing) {
+  const bool is_ring = cell.shaft != nullptr && cell.shaft == cell.bore;
+  if (!is_ring && cell.core.kind != Core::Kind::point) return 0;
+  const double radius = is_ring ? cell.shaft->offset : 0;
+  const Vec3 centre = groove.to_own(placing.offset);
+  const Vec3 axis = groove.metric * (placing.rotation * Vec3{0, 0, 1});
+  const double aside = length({centre.x, centre.y, 0});
+  const double furthest = aside + radius;
+  const double nearest = std::max(radius * std::abs(axis.z) - aside, aside - radius);
+  const double across = std::max(furthest - groove.major_radius, groove.major_radius - nearest);
+  const double along = std::abs(centre.z) + radius * length({axis.x, axis.y, 0});
+  return groove.minor_radius - length({across, along, 0}) - 16 * roundoff * groove.major_radius;
+}
+
 // How far all of a cell's part of a core lies inside a round wall. The wall's function is convex,
 // so it is greatest at a corner, or beside an end of the cell's own axis. This settles a peg in a
 // hole at once, where planes would take thousands of cells.
 double room_in_bore(const Wall& bore, const Cell& cell, const Placing& placing) {
   constexpr std::size_t most_corners = 64;
+  if (bore.function) return room_in_groove(bore, cell, placing);
   const Core& core = cell.core;
   const double steepness = bore.steepness();
   const auto room_at = [&](Vec3 own) {

@@ -21,6 +21,7 @@ class NearSearch {
       advance(pop());
     }
     for (const Ticket& ticket : order_) set_aside(pairs_[ticket.slot]);
+    if (goal_.polish && unresolved_ > most_unresolved) look_elsewhere();
     if (goal_.polish && found_.witness && found_.lower > 0) polish_sheets();
     found_.upper = std::max(found_.upper, 0.0);
     found_.lower = std::clamp(found_.lower, 0.0, found_.upper);
@@ -106,6 +107,19 @@ class NearSearch {
       gauge_.estimate(child);
       push(child);
     });
+  }
+
+  // The search has stuck where nothing can be proved, so the coarse pairs may give an upper bound.
+  void look_elsewhere() {
+    constexpr std::size_t most_pairs = 256;
+    std::vector<Ticket> coarsest = order_;
+    std::ranges::sort(coarsest, {}, [](const Ticket& t) { return std::pair(-t.excess, t.slot); });
+    coarsest.resize(std::min(coarsest.size(), most_pairs));
+    for (const Ticket& ticket : coarsest) {
+      CellPair& pair = pairs_[ticket.slot];
+      if (!pair.is_measured) measure(pair);
+      offer(gauge_.settle(pair));
+    }
   }
 
   // The nearest points may lie just across a seam from those that were found.

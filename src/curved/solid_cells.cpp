@@ -107,7 +107,8 @@ bool SolidCells::fence_in(Block& block) {
     }
     const Wall*& round = side.outer ? block.bore : block.shaft;
     const bool is_worst = bound.excess > block.excess;
-    if (wall.kind == Wall::Kind::round && (round == nullptr || is_worst)) round = &wall;
+    const bool is_round = wall.kind == Wall::Kind::round || (side.outer && wall.minor_radius > 0);
+    if (is_round && (round == nullptr || is_worst)) round = &wall;
     if (!is_worst) continue;
     block.excess = bound.excess;
     block.facing = bound.count > 0 ? bound.fences[0].normal : Vec3{};
@@ -144,6 +145,9 @@ Cell* SolidCells::child_of(const Block& parent, std::span<const Term> terms, con
   block.stale = gained ? 0 : parent.stale + 1;
   const double width = 2 * length(block.core.half);
   block.excess = block.is_mixed ? width : std::min(block.excess, width);
+  // As each cut leaves a blur to spare, cuts at this size would only add corners without end.
+  constexpr int most_cuts = 200;
+  if (!block.is_mixed && (width <= 16 * blur_ || block.stale > most_cuts)) block.excess = 0;
   if (block.is_mixed || block.halves.normal == Vec3{}) block.halves = across_longest(block.core);
   return make(block);
 }

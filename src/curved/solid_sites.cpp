@@ -10,7 +10,7 @@ namespace {
 
 // The tangent plane, as a fence for moves from the point. Null where there is none.
 std::optional<Fence> tangent_fence(const Jet& jet) {
-  const double steepness = length(jet.gradient);
+  const double steepness = steepness_of(jet.gradient);
   if (!(steepness > 0 && steepness < infinity && std::abs(jet.value) < infinity))
     return std::nullopt;
   return Fence{jet.gradient / steepness, -jet.value / steepness};

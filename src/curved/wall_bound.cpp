@@ -7,7 +7,7 @@ namespace {
 
 // The points with gradient · (x - origin) <= level.
 std::optional<Fence> fence_of(Vec3 gradient, Vec3 origin, double level) {
-  const double steepness = length(gradient);
+  const double steepness = steepness_of(gradient);
   if (!(steepness > 0 && steepness < infinity && std::abs(level) < infinity)) return std::nullopt;
   return Fence{gradient / steepness, level / steepness + dot(gradient / steepness, origin)};
 }
@@ -139,7 +139,7 @@ WallBound bound_function(const Wall& wall, const Expression& function, double si
     const double rise = dot(slope.gradient, wall.to_own(point) - slope.centre);
     linear = {std::min(linear.lo, rise), std::max(linear.hi, rise)};
   }
-  const double steepness = length(slope.gradient), doubt = blur * steepness;
+  const double steepness = steepness_of(slope.gradient), doubt = blur * steepness;
   const bool above = slope.range.lo > 0 || linear.lo + slope.rest.lo > doubt;
   if (above || slope.range.hi < 0 || linear.hi + slope.rest.hi < -doubt)
     return {above == (sign < 0) ? Truth::yes : Truth::no};

@@ -106,7 +106,7 @@ class Carver {
       const Slope& slope = slopes_[term.side.wall];
       const double width = slope.rest.hi - slope.rest.lo;
       curved += width < infinity ? 1 : most_curved + 1;
-      blame = blame + slope.blame * (width / (length(slope.gradient) + least_size) /
+      blame = blame + slope.blame * (width / (steepness_of(slope.gradient) + least_size) /
                                      (sum_norm(slope.blame) + least_size));
     }
     block.axis = longest_axis(curved > most_curved ? size : blame);

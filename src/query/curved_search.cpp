@@ -70,7 +70,8 @@ std::optional<Distance> CurvedPair::distance(double limit) {
   auto [on_a, on_b] = points_of(gauge_, found);
   if (found.lower == 0)
     on_a = on_b = found.upper <= 64 * tolerance_ ? (on_a + on_b) / 2 : found.suspect;
-  Distance gap{found.lower > 0 ? std::max(found.upper - gauge_.error, found.lower) : 0,
+  const double reached = found.witness ? found.upper - gauge_.error : 0;
+  Distance gap{found.lower > 0 ? std::max(reached, found.lower) : 0,
                found.lower,
                found.upper,
                false,

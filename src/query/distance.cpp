@@ -18,8 +18,8 @@ class NearestSoFar {
                         d.feature_b.element);
     };
     const double rounding = std::min(other.upper - other.lower, best_.upper - best_.lower);
-    const bool tied =
-        other.distance > 0 && std::abs(other.distance - best_.distance) <= rounding / 4;
+    const bool tied = other.distance > 0 && rounding < infinity &&
+                      std::abs(other.distance - best_.distance) <= rounding / 4;
     lower_ = std::min(lower_, other.lower);
     limit_ = std::min(limit_, other.upper);
     tolerance_ = std::max(tolerance_, tolerance);
@@ -32,6 +32,8 @@ class NearestSoFar {
   Distance result() const {
     Distance all = best_;
     all.lower = std::min(lower_, best_.lower);
+    // The nearest may be a curved leaf of which no point could be proved.
+    if (all.upper == infinity) all.upper = std::max(limit_, all.distance);
     all.converged = all.upper == all.lower || all.upper - all.lower <= tolerance_;
     return all;
   }

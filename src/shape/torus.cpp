@@ -23,7 +23,10 @@ class Torus final : public Curved {
     return &formula_.get([this] {
       const Expression tube =
           Expression::parse(fmt::format("(sqrt(x^2 + y^2) - {0})^2 + z^2 - {1}^2", major_, minor_));
-      const Wall wall{.kind = Wall::Kind::expression, .function = tube};
+      const Wall wall{.kind = Wall::Kind::expression,
+                      .function = tube,
+                      .major_radius = major_,
+                      .minor_radius = minor_};
       return minor_ > 0 ? Formula{{wall}, {{Term::Kind::side}}} : Formula{};
     });
   }

@@ -64,6 +64,43 @@ TEST(Csg, FlushCutsLeaveNoSkin) {
   }
 }
 
+TEST(Csg, ATorusLessItselfIsEmptyHoweverItIsTurnedAboutItsAxis) {
+  for (const Vec3 rpy : {Vec3{0, 0, 1}, Vec3{std::numbers::pi, 0, 0.3}}) {
+    const Verdict none = is_empty(cut({torus(2, 1)}, {torus(2, 1), Pose::from_rpy({}, rpy)}));
+    EXPECT_TRUE(none.value && none.proved);
+  }
+}
+
+// Every point of the ring is 2 - 1.9 from the groove, less what it is moved or tilted by.
+TEST(Csg, AnORingClearsItsRoundGroove) {
+  const Shape piston = cut({cylinder(20, 40)}, {torus(20, 2)}), ring = torus(20, 1.9);
+  const Pose pose = Random(2).pose(100);
+  EXPECT_TRUE(brackets(distance(piston, pose, ring, pose, {1e-6}), 0.1));
+  EXPECT_TRUE(brackets(distance(ring, Vec3{0.03, 0, 0}, piston, {}, {1e-6}), 0.07));
+  const Distance tilted = distance(piston, {}, ring, Pose::from_rpy({}, {0.002, 0, 0}), {1e-6});
+  EXPECT_TRUE(brackets(tilted, 0.1 - 40 * std::sin(0.001)));
+  EXPECT_TRUE(collide(piston, {}, ring, Vec3{0.11, 0, 0}));
+  EXPECT_TRUE(brackets(distance(piston, {}, sphere(1.9), Vec3{0, 20, 0}, {1e-6}), 0.1));
+}
+
+// The apex of the cone is the one point that it shares with the ball. It is 0.05 deep in the peg.
+TEST(Csg, CellsAtAnApexThatIsOnlyTouchedAreNotDividedWithoutEnd) {
+  const Shape tip = csg(CsgOp::intersect, {{cone(0.5, 2)}, {sphere(0.5), Vec3{0, 0, 1.5}}});
+  const Shape peg = csg(CsgOp::unite, {{cylinder(0.5, 1)}});
+  Counters counters;
+  const Distance gap = distance(tip, {}, peg, Pose::from_rpy({0.45, 0, 1}, {0.3, 0, 0}),
+                                {.tolerance = 0, .counters = &counters});
+  EXPECT_TRUE(gap.lower == 0 || gap.lower == detail::infinity);
+  EXPECT_LT(counters.volume_tests, 50'000);
+}
+
+// The caps are tangent to the cutter, so cells beside their rims are never decided.
+TEST(Csg, ASearchThatSticksAtATangentCutStillHasFiniteBounds) {
+  const Distance gap =
+      distance(cut({capsule(1, 2)}, {cylinder(1, 2)}), {}, sphere(0), Vec3{1, 0, 0});
+  EXPECT_TRUE(gap.lower <= 1 && gap.lower > 0.999 && gap.upper >= 1 && gap.upper < 4) << gap.upper;
+}
+
 TEST(Csg, AShapeLessItselfIsProvedEmpty) {
   for (int seed = 0; seed < rounds(20); ++seed) {
     Random random(seed);
@@ -178,6 +215,23 @@ TEST(Implicit, WhatIsUndefinedIsNeverProvedEitherWay) {
   EXPECT_TRUE(!gap.converged && gap.lower <= 1 && gap.upper >= 2);
 }
 
+TEST(Implicit, TheScaleOfItsFunctionDoesNotMatter) {
+  for (const char* text : {"1e200*(x - 1)", "1e-200*(x - 1)", "1e200*(x^2 + y^2 + z^2 - 1)",
+                           "1e-200*(x^2 + y^2 + z^2 - 1)"}) {
+    const Shape shape = implicit(text, {{-2, -2, -2}, {2, 2, 2}});
+    EXPECT_TRUE(brackets(distance(shape, {}, sphere(0), Vec3{3, 0, 0}, {1e-6}), 2)) << text;
+  }
+}
+
+// The function is never below zero, so no point of the unit sphere can be proved.
+TEST(Implicit, WithNoProvedPointTheDistanceIsTheLowerBound) {
+  const Shape shell = implicit("(x^2 + y^2 + z^2 - 1)^2", {{-2, -2, -2}, {2, 2, 2}});
+  const Distance gap = distance(shell, {}, sphere(0), Vec3{3, 0, 0});
+  EXPECT_TRUE(!gap.converged && gap.lower <= 2 && gap.upper >= 2);
+  EXPECT_NEAR(gap.distance, 2, 1e-5);
+  EXPECT_NEAR(contact(shell, {}, sphere(0), Vec3{3, 0, 0}).signed_distance, 2, 1e-5);
+}
+
 TEST(Implicit, HasSharpPointsAndCreases) {
   const Shape spike = implicit("x^2 + y^2 - z^2", {{-1, -1, 0}, {1, 1, 1}});
   EXPECT_TRUE(brackets(distance(spike, {}, sphere(0), Vec3{0.1, 0, -1}), std::sqrt(1.01)));
@@ -235,6 +289,22 @@ TEST(CurvedContacts, HaveTheDepthAndNormalOfTheClosedForm) {
     spread = detail::including(spread, point.point_a);
   }
   EXPECT_TRUE(is_near(spread.hi - spread.lo, {2, 2, 0}, 1e-6));
+}
+
+TEST(CurvedContacts, AnExactFitHasNoDepthButAPressFitHas) {
+  const Shape bush = cut({cylinder(30, 40)}, {cylinder(10, 40)});
+  const Shape socket = cut({cylinder(30, 40)}, {cone(20, 200)});
+  const Shape piston = cut({cylinder(20, 40)}, {cut({cylinder(21, 4)}, {cylinder(17, 4)})});
+  for (const auto& [a, b] :
+       {std::pair(bush, cylinder(10, 60)), {socket, cone(20, 200)}, {piston, torus(19, 2)}}) {
+    const Contact fit = contact(a, {}, b, {});
+    EXPECT_NEAR(fit.signed_distance, 0, 1e-9);
+    EXPECT_TRUE(fit.lower <= 0 && fit.upper >= 0);
+  }
+  // Only a move out of the bore, along it or across it, frees this one.
+  EXPECT_LT(contact(bush, {}, cylinder(10.01, 60), {}).signed_distance, -40);
+  const Contact flush = contact(bush, {}, bush, Pose::from_rpy({0, 0, 40}, {0, 0, 1}));
+  EXPECT_TRUE(flush.converged && is_near(flush.normal, {0, 0, 1}, 1e-6));
 }
 
 TEST(CurvedShapes, AreBodiesOfAWorld) {
