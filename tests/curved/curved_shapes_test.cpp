@@ -83,14 +83,16 @@ TEST(Csg, AnORingClearsItsRoundGroove) {
   EXPECT_TRUE(brackets(distance(piston, {}, sphere(1.9), Vec3{0, 20, 0}, {1e-6}), 0.1));
 }
 
-// The apex of the cone is the one point that it shares with the ball. It is 0.05 deep in the peg.
+// The cutter takes the cone's upper half, and its hollow just touches the apex. What is left is
+// nearest to the ball at (0.25, 0, 0).
 TEST(Csg, CellsAtAnApexThatIsOnlyTouchedAreNotDividedWithoutEnd) {
-  const Shape tip = csg(CsgOp::intersect, {{cone(0.5, 2)}, {sphere(0.5), Vec3{0, 0, 1.5}}});
-  const Shape peg = csg(CsgOp::unite, {{cylinder(0.5, 1)}});
+  const Shape hollow = cut({box({2, 2, 2})}, {sphere(0.5), Vec3{0, 0, 0.5}});
+  const Shape stump = cut({cone(0.5, 2)}, {hollow, Vec3{0, 0, 1}});
   Counters counters;
-  const Distance gap = distance(tip, {}, peg, Pose::from_rpy({0.45, 0, 1}, {0.3, 0, 0}),
-                                {.tolerance = 0, .counters = &counters});
-  EXPECT_TRUE(gap.lower == 0 || gap.lower == detail::infinity);
+  const Distance gap = distance(stump, {}, csg(CsgOp::unite, {{sphere(0.5)}}),
+                                Pose::from_rpy({0.45, 0, 1}, {0.3, 0, 0}), {.counters = &counters});
+  const double truth = std::hypot(0.2, 1) - 0.5;
+  EXPECT_TRUE(gap.lower <= truth && truth <= gap.upper && gap.upper < 2) << gap.upper;
   EXPECT_LT(counters.volume_tests, 50'000);
 }
 
