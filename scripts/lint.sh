@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=bench/peers.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../bench/peers.sh"
 
-require_packages git clang-format-19 clang-tidy-19 shellcheck
+# From version 22 clang-tidy skips system headers, which halves its time.
+require_packages git clang-format-19 clang-tidy-22 shellcheck
 # clang-tidy reads each file's flags from the build folder.
 configure_benchmarks ABUT_TESTS=ON
 build release build.ninja
@@ -30,7 +31,7 @@ translation_units() {
 
 # The analyser's deep mode follows every call into the standard library, and takes thrice as long.
 # Without carets, clang keeps quiet about the warnings that it hid in system headers.
-tidy=(clang-tidy-19 -p build/release --quiet)
+tidy=(clang-tidy-22 -p build/release --quiet)
 for flag in -Xclang -analyzer-config -Xclang mode=shallow -fno-caret-diagnostics -Wno-error \
   -Wno-unknown-warning-option; do
   tidy+=("--extra-arg=$flag")

@@ -50,5 +50,5 @@ class CgalCrowd {
 }  // namespace abut::bench
 
 int main(int argc, char** argv) {
-  return abut::bench::serve_crowd<abut::bench::CgalCrowd>(argc > 1 ? std::atoi(argv[1]) : 10);
+  return abut::bench::serve_crowd<abut::bench::CgalCrowd>(argc > 1 ? std::stoi(argv[1]) : 10);
 }

@@ -60,8 +60,8 @@ using Configuration = std::span<const double>;
 /// Immutable: a copy shares the data, and threads may share a robot freely.
 class Robot {
  public:
-  /// Throws Error that names the link or joint: for a name that is repeated or unknown, a loop, more
-  /// than one root, a zero axis, limits out of order, or geometry that has no end.
+  /// Throws Error that names the link or joint: for a name that is repeated or unknown, a loop,
+  /// more than one root, a zero axis, limits out of order, or geometry that has no end.
   explicit Robot(RobotDescription description);
 
   const RobotDescription& description() const;

@@ -73,7 +73,8 @@ void check_steps(int seed) {
                           detail::empty_box);
   std::vector<detail::BroadPhase> phases;
   phases.reserve(broad_method_count);
-  for (int method = 0; method < broad_method_count; ++method) phases.emplace_back(static_cast<Broadphase>(method));
+  for (int method = 0; method < broad_method_count; ++method)
+    phases.emplace_back(static_cast<Broadphase>(method));
   for (int step = 0; step < 12; ++step) {
     const int one_in = step == 0 ? 1 : std::array{1, 3, 20, 20, 300}[random.below(5)];
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
