@@ -2,7 +2,7 @@
 
 #include <CGAL/box_intersection_d.h>
 
-#include <cstdlib>
+#include <string>
 
 #include "broad/crowd.hpp"
 
