@@ -18,8 +18,8 @@ struct Candidate {
   std::uint32_t other;  // A member, a branch, or if `is_scene` and it has chunks, a fixture.
   bool is_scene = false;
   std::array<const Chunk*, 2> chunks{};
-  std::array<Vec3, 2>
-      points{};  // The normal while it is rough, and the covers' points once it is covered.
+  Vec3 normal{};                 // Of the rough plane.
+  std::array<Vec3, 2> points{};  // The covers' nearest, once it is covered.
 };
 
 class ClearanceSearch {
@@ -76,7 +76,7 @@ class ClearanceSearch {
               pair.other,
               false,
               {&a, &b},
-              {normal}});
+              normal});
       }
     }
   }
@@ -100,7 +100,7 @@ class ClearanceSearch {
             node.child,
             true,
             {&a, &fixture.chunk},
-            {normal}});
+            normal});
     }
   }
 
@@ -137,7 +137,7 @@ class ClearanceSearch {
       push(pair);
     };
     if (pair.stage == Candidate::Stage::rough)
-      return raise(plane_across(a, b, pair.points[0]).gap, Candidate::Stage::propped);
+      return raise(plane_across(a, b, pair.normal).gap, Candidate::Stage::propped);
     if (pair.stage == Candidate::Stage::propped || pair.stage == Candidate::Stage::stopped) {
       // Most meshes are as near as their hulls, so what is further than those can wait.
       const double enough =
@@ -146,7 +146,7 @@ class ClearanceSearch {
       likely_ = std::min(likely_, std::max(gap, 0.0));
       return raise(gap, gap > enough ? Candidate::Stage::stopped : Candidate::Stage::covered);
     }
-    std::optional<Distance> known = distance_of_covers(a, b, pair);
+    const std::optional<Distance> known = distance_of_covers(a, b, pair);
     if (!known) likely_ = infinity;
     Distance gap =
         known ? *known

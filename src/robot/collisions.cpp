@@ -51,7 +51,7 @@ class CollisionSearch {
   bool chunks_within(const Posed& a, const Posed& b, const Plane& rough, double padding) const {
     const double margin = padding + stance_.error;
     return rough.gap <= margin && plane_across(a, b, rough.normal).gap <= margin &&
-           covers_within(a, b, margin) &&
+           (b.chunk.core == nullptr || covers_within(a, b, margin)) &&
            within(a.chunk.shape, a.pose(), b.chunk.shape, b.pose(), padding);
   }
 

@@ -257,7 +257,6 @@ std::optional<std::uint32_t> element_at(const Chunk& chunk, Vec3 point, double e
 }
 
 bool covers_within(const Posed& a, const Posed& b, double margin) {
-  if (b.chunk.core == nullptr) return plane_across(a, b, {}).gap <= margin;
   const Placing b_in_a = relative(a.placing(), b.placing());
   return pieces_within({*a.chunk.core, *b.chunk.core, b_in_a}, margin + b.chunk.error, nullptr);
 }

@@ -87,7 +87,7 @@ Plane plane_between_covers(const Posed& a, const Posed& b, double enough, Convex
 /// chunk. Null if there is none, and for other shapes.
 std::optional<std::uint32_t> element_at(const Chunk& chunk, Vec3 point, double error);
 
-/// False proves that the covers are further apart than `margin`.
+/// False proves that the covers are further apart than `margin`. Both chunks must have one.
 bool covers_within(const Posed& a, const Posed& b, double margin);
 
 }  // namespace abut::detail::arm
